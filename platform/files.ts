@@ -1,0 +1,27 @@
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { LimberError, messageOf } from '../base/errors.ts';
+
+/** Reads a file that a user named. Throws `bad-file` if it cannot be read, `too-large` past `maxBytes`. */
+export async function readUserFile(path: string, maxBytes: number): Promise<Buffer> {
+  const unreadable = (cause: unknown): never => {
+    throw new LimberError('bad-file', `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+  };
+  const file = await stat(path).catch(unreadable);
+  if (!file.isFile()) unreadable('it is not a regular file');
+  if (file.size > maxBytes) {
+    throw new LimberError('too-large', `${path} has ${file.size} bytes; the limit is ${maxBytes}.`);
+  }
+  return readFile(path).catch(unreadable);
+}
+
+/** Replaces a file in one step, so that a crash leaves the old file or the new one, never half of it. */
+export async function writeUserFile(path: string, content: string | Uint8Array): Promise<void> {
+  try {
+    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+    const existing = await stat(path).catch(() => undefined);
+    const write = existing && !existing.isFile() ? writeFile : (await import('atomically')).writeFile;
+    await write(path, content);
+  } catch (cause) {
+    throw new LimberError('bad-file', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,13 @@
+export { ERROR_CODES, type ErrorCode, LimberError } from '../base/errors.ts';
+export type { Point } from '../base/plane.ts';
+export type { DeviceListener } from '../hal/device.ts';
+export { clearance, collides } from '../hal/model/collisions.ts';
+export { applyDamage, type Damage, type Fault, formatDamage, PAPER_DAMAGES, parseDamage } from '../hal/model/damage.ts';
+export { type Angles, type Box, DEFAULT_GEOMETRY, type Geometry, uniformGeometry } from '../hal/model/geometry.ts';
+export { angleOfGene, type Controller, geneOfAngle, jointPositions, tipPosition } from '../hal/model/kinematics.ts';
+export type { JointOutcome, MoveOptions, ServoAbilities, ServoStatus, Servos } from '../hal/servos/servos.ts';
+export type { Reading, Sample, Tracker, TrackerStatus } from '../hal/trackers/tracker.ts';
+export type { Observation, Proposal, Strategy, StrategyOptions } from './adapt/strategy.ts';
+export type { Belief } from './api/belief.ts';
+export type { Refusal, Run, RunOptionsInput, RunStatus, Trial } from './api/runs.ts';
+export { type Archive, controllerAt, eliteCount } from './archive/archive.ts';
