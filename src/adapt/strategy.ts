@@ -2,7 +2,7 @@ import type { Point } from '../../base/plane.ts';
 import type { Box, Geometry } from '../../hal/model/geometry.ts';
 import type { Controller } from '../../hal/model/kinematics.ts';
 import type { Belief } from '../api/belief.ts';
-import type { StrategySettingsInput } from '../api/strategies.ts';
+import type { StrategySettings, StrategySettingsInput } from '../api/strategies.ts';
 import type { Archive } from '../archive/archive.ts';
 
 /** All that a strategy ever learns about the arm. */
@@ -47,4 +47,15 @@ export interface Strategy {
   belief?(): Belief;
   /** How promising each elite looks now, in the archive's order, for figures. Higher is better. */
   promise?(): { label: string; values: Float64Array };
+}
+
+/** What a strategy is built from: the options, checked and with their defaults. The history is told afterwards. */
+export interface Task {
+  archive: Archive;
+  target: Point;
+  tolerance: number;
+  seed: number;
+  geometry: Geometry;
+  visible?: Box;
+  settings: StrategySettings;
 }
