@@ -1,0 +1,4 @@
+import { serveWorker } from '../../platform/workers.ts';
+import { scoreBatch } from './batch.ts';
+
+serveWorker({ scoreBatch });
