@@ -1,0 +1,2 @@
+export { type ReadOptions, readArchive } from './read.ts';
+export { archiveCsv, checkArchiveName, writeArchive } from './write.ts';

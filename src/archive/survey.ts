@@ -1,0 +1,63 @@
+// What can be told about rows that come from elsewhere, with no word on how they were made.
+import { clamp } from '../../base/plane.ts';
+import { collides, withinStops } from '../../hal/model/collisions.ts';
+import { angleOfGene } from '../../hal/model/kinematics.ts';
+import { MAX_GRID_SIZE } from '../api/archives.ts';
+import { type Archive, controllerAt, eliteCount } from './archive.ts';
+import { cellOf, defaultExtent } from './grid.ts';
+
+/** The share of its grid that a finished archive fills. */
+const USUAL_FILL = 0.593;
+/** Below this share, rows have cells to themselves by chance. */
+const LEAST_FILL = 1 / 16;
+/** The share of rows that may land in another's cell, as when digits were lost. */
+const STRAYS = 0.01;
+
+/** The rows whose genes no earlier row has. */
+export function distinctRows(archive: Archive): number[] {
+  const { x, y, performance } = archive;
+  const rowWith = new Map<number, number>();
+  const rows: number[] = [];
+  for (let row = 0; row < x.length; row++) {
+    // Equal genes give equal fingerprints, and other genes hardly ever do.
+    const fingerprint = x[row] + Math.PI * y[row] + Math.E * performance[row];
+    const earlier = rowWith.get(fingerprint);
+    if (earlier === undefined) rowWith.set(fingerprint, row);
+    else if (String(controllerAt(archive, earlier)) === String(controllerAt(archive, row))) continue;
+    rows.push(row);
+  }
+  return rows;
+}
+
+/**
+ * The coarsest grid that gives these rows a cell each, which is the one that they were made on. If there is none, as
+ * for a Voronoi archive, the grid that so many elites would fill.
+ */
+export function fitGridSize({ geometry, x, y }: Archive, rows: readonly number[]): number {
+  const sizeAt = (fill: number): number => clamp(Math.round(Math.sqrt(rows.length / fill)), 2, MAX_GRID_SIZE);
+  const extent = defaultExtent(geometry);
+  const finest = sizeAt(LEAST_FILL);
+  const filledAtSize = new Uint16Array(finest ** 2);
+  for (let size = sizeAt(1); size <= finest; size++) {
+    const grid = { size, extent };
+    let spare = STRAYS * rows.length;
+    for (let index = 0; index < rows.length && spare >= 0; index++) {
+      const cell = cellOf(grid, x[rows[index]], y[rows[index]]);
+      if (filledAtSize[cell] === size) spare--;
+      filledAtSize[cell] = size;
+    }
+    if (spare >= 0) return size;
+  }
+  return sizeAt(USUAL_FILL);
+}
+
+/** How many elites the guard would refuse on the intact arm. */
+export function countBlocked(archive: Archive): { colliding: number; beyondStops: number } {
+  const counts = { colliding: 0, beyondStops: 0 };
+  for (let elite = 0; elite < eliteCount(archive); elite++) {
+    const angles = controllerAt(archive, elite).map(angleOfGene);
+    if (collides(archive.geometry, angles)) counts.colliding++;
+    if (!withinStops(archive.geometry, angles)) counts.beyondStops++;
+  }
+  return counts;
+}
