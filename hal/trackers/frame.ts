@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { type Point, radians } from '../../base/plane.ts';
 import type { Sample } from './tracker.ts';
 
-const point = z.strictObject({ x: z.number(), y: z.number() });
+export const pointSchema = z.strictObject({ x: z.number(), y: z.number() });
 const range = z
   .strictObject({ min: z.number(), max: z.number() })
   .refine(({ min, max }) => min < max, 'expected min below max');
+export const boxSchema = z.strictObject({ x: range, y: range });
 
 /** Where a marker's centre is, in metres from the tip, as seen from above. */
 export const tagOffsetSchema = z.strictObject({
@@ -16,20 +17,19 @@ export const tagOffsetSchema = z.strictObject({
 /** The keys are in the order in which they act on a sample. */
 const transformSchema = z.strictObject({
   lens: z
-    .strictObject({ centre: point, k1: z.number(), k2: z.number() })
+    .strictObject({ centre: pointSchema, k1: z.number(), k2: z.number() })
     .optional()
     .describe('Undoes radial distortion: a point at r from the centre moves to r·(1 + k1·r² + k2·r⁴)'),
-  origin: point.default({ x: 0, y: 0 }).describe("Where the tracker would report the arm's base"),
+  origin: pointSchema.default({ x: 0, y: 0 }).describe("Where the tracker would report the arm's base"),
   mirror: z.boolean().default(false).describe("Whether to reverse the tracker's y axis, as for an image's rows"),
   perspective: z
-    .strictObject({ tilt: point, stretch: z.number(), shear: z.number() })
+    .strictObject({ tilt: pointSchema, stretch: z.number(), shear: z.number() })
     .optional()
     .describe('Undoes a tilted view: p is divided by 1 + tilt·p, then x grows by stretch·x + shear·y'),
   rotation: z.number().default(0).describe("Degrees from the arm's +y toward its +x at which the tracker's +y points"),
   scale: z.number().positive().default(1).describe("Metres for each of the tracker's units"),
   tag: tagOffsetSchema.optional().describe("The tag's offset from the tip, for trackers that see which way it faces"),
-  visible: z
-    .strictObject({ x: range, y: range })
+  visible: boxSchema
     .optional()
     .describe("Where the tracker can see the tip, in the arm's metres; everywhere if absent"),
   error: z.number().nonnegative().optional().describe('The RMS error, in metres, that `limber register` measured'),
