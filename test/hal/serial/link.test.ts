@@ -1,10 +1,9 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { SerialLink } from '../../../hal/serial/link.ts';
 import { findAgain, listPorts } from '../../../hal/serial/ports.ts';
 import { VirtualWire } from '../../../hal/virtual/wire.ts';
 import { scratch } from '../../support/cli.ts';
-
-const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
+import { until } from '../../support/until.ts';
 
 /** A link to a device that shouts back whatever it hears. */
 function bench(glitches = {}, baud = 9600) {
