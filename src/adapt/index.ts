@@ -5,12 +5,13 @@ import { runOptionsSchema } from '../api/runs.ts';
 import { STRATEGY_NAMES, type StrategyName } from '../api/strategies.ts';
 import { type Archive, eliteCount } from '../archive/archive.ts';
 import { Mboa } from './mboa.ts';
+import { MboaPosition } from './mboa-position.ts';
 import { RandomElites } from './random.ts';
 import type { Observation, Strategy, StrategyOptions, Task } from './strategy.ts';
 import { VisualServo } from './visual-servo.ts';
 
 const STRATEGIES: Record<StrategyName, (task: Task) => Strategy> = {
-  'mboa-position': (task) => new VisualServo(task),
+  'mboa-position': (task) => new MboaPosition(task),
   mboa: (task) => new Mboa(task, (variance) => variance),
   'mboa-ucb': (task) => new Mboa(task, Math.sqrt),
   'visual-servo': (task) => new VisualServo(task),

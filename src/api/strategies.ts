@@ -12,6 +12,37 @@ export const strategySettingsSchema = z.strictObject({
   damping: z.number().min(1e-6).max(1000).default(0.1).describe('visual-servo: the damping λ, in metres'),
   maxStep: z.number().min(0.01).max(1000).default(57.3).describe('visual-servo: the longest step, in degrees'),
   archiveOnly: z.boolean().default(false).describe('mboa-position: try elites only'),
+  expectedNoise: z
+    .number()
+    .min(1e-5)
+    .max(0.1)
+    .default(0.002)
+    .describe("mboa-position: the tracker's usual noise, in metres; it also weighs less and more"),
+  expectedBias: z
+    .number()
+    .min(0.01)
+    .max(30)
+    .default(1)
+    .describe('mboa-position: the usual error of a sound joint, in degrees'),
+  wildRate: z.number().min(1e-9).max(0.5).default(0.03).describe('mboa-position: the chance that a reading is wild'),
+  changeRate: z
+    .number()
+    .min(1e-9)
+    .max(0.5)
+    .default(0.01)
+    .describe('mboa-position: the chance that the damage changes between two trials'),
+  smoothness: z
+    .number()
+    .min(0)
+    .max(100)
+    .default(0.02)
+    .describe('mboa-position: the weight of a smooth pose against the chance of a hit'),
+  effort: z
+    .number()
+    .min(0.1)
+    .max(20)
+    .default(1)
+    .describe('mboa-position: multiplies the hypotheses and sample arms of a step, and its time'),
 });
 
 export type StrategySettings = z.output<typeof strategySettingsSchema>;

@@ -1,0 +1,86 @@
+import type { Fit, Fitter } from './fit.ts';
+import { type Hypothesis, MODES, SOUND } from './priors.ts';
+
+/** How far below the best log weight a hypothesis is not worth fitting further, and not worth keeping. */
+const HOPELESS = 14;
+/** The share of the work that may go to fitting earlier hypotheses again. */
+const REFIT_SHARE = 0.45;
+
+function keyOf(modes: readonly number[], condition: number): number {
+  let key = condition + 1;
+  for (const mode of modes) key = (Math.imul(key, 1_000_003) + mode) & 0x3fffffff;
+  return key;
+}
+
+/**
+ * The hypotheses that explain a set of measurements, best first. There are too many to list, so it fits the `earlier`
+ * ones again, and then the neighbours of the best that it has, until `budget` is spent.
+ */
+export function searchHypotheses(fitter: Fitter, earlier: readonly Fit[], budget: number): Fit[] {
+  const { conditions, links } = fitter.priors;
+  const tried = new Set<number>();
+  const expanded = new Set<number>();
+  const fits: Fit[] = [];
+  let best = -Infinity;
+  const consider = (hypothesis: Hypothesis, start?: readonly number[]): void => {
+    const key = keyOf(hypothesis.modes, hypothesis.condition);
+    if (tried.has(key)) return;
+    tried.add(key);
+    const fit = fitter.fit(hypothesis, start, best - HOPELESS);
+    if (!Number.isFinite(fit.logWeight)) return;
+    best = Math.max(best, fit.logWeight);
+    fits.push(fit);
+  };
+  const expand = (parent: Fit): void => {
+    expanded.add(keyOf(parent.modes, 0));
+    for (const condition of conditions.keys()) consider({ modes: parent.modes, condition }, parent.parameters);
+    for (const modes of neighbours(parent.modes)) {
+      if (fitter.work > budget * 1.5) return;
+      if (!tried.has(keyOf(modes, parent.condition)))
+        consider({ modes, condition: parent.condition }, startFrom(parent, modes, fitter));
+    }
+  };
+
+  for (const fit of earlier) {
+    if (fitter.work > REFIT_SHARE * budget) break;
+    consider(fit, fit.parameters);
+  }
+  const sound = links.map(() => SOUND);
+  for (const condition of conditions.keys()) consider({ modes: sound, condition });
+  if (earlier.length <= conditions.length && fits.length) expand(fits[0]);
+  while (fitter.work < budget) {
+    let parent: Fit | undefined;
+    for (const fit of fits) {
+      if ((!parent || fit.logWeight > parent.logWeight) && !expanded.has(keyOf(fit.modes, 0))) parent = fit;
+    }
+    if (!parent || parent.logWeight < best - HOPELESS) break;
+    expand(parent);
+  }
+  return fits.filter(({ logWeight }) => logWeight > best - HOPELESS).sort((a, b) => b.logWeight - a.logWeight);
+}
+
+/** One joint in another mode, or two adjacent joints with their modes swapped. */
+function neighbours(modes: readonly number[]): number[][] {
+  const found: number[][] = [];
+  for (let joint = 1; joint < modes.length; joint++) {
+    if (modes[joint] !== modes[joint - 1])
+      found.push(modes.with(joint, modes[joint - 1]).with(joint - 1, modes[joint]));
+  }
+  for (let mode = 0; mode < MODES.length; mode++) {
+    for (let joint = 0; joint < modes.length; joint++) if (mode !== modes[joint]) found.push(modes.with(joint, mode));
+  }
+  return found;
+}
+
+/** The parent's parameters, where each joint that changed its mode keeps its latest angle if the new mode lets it. */
+function startFrom(parent: Fit, modes: readonly number[], { measurements }: Fitter): number[] {
+  const start = parent.parameters.slice();
+  const { command } = measurements[measurements.length - 1];
+  for (let joint = 0; joint < modes.length; joint++) {
+    if (modes[joint] === parent.modes[joint]) continue;
+    const { gain, offsetSpread } = MODES[modes[joint]];
+    start[3 * joint] = offsetSpread ? start[3 * joint] + (start[3 * joint + 1] - gain) * command[joint] : 0;
+    start[3 * joint + 1] = gain;
+  }
+  return start;
+}
