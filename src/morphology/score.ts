@@ -3,8 +3,8 @@ import { decodeGenome, type EncodingOptions, type Genome } from './genome.ts';
 import { LIMITS, type Robot } from './robot.ts';
 import { placeCopy } from './scoring/copy.ts';
 import { pointOf } from './scoring/lattice.ts';
-import { layOut, linkageOf } from './scoring/linkage.ts';
-import { findEffectors, findReach } from './scoring/reach.ts';
+import { linkageOf, placeLink } from './scoring/linkage.ts';
+import { findReach } from './scoring/reach.ts';
 import { findStates } from './scoring/states.ts';
 
 export interface Score {
@@ -31,10 +31,9 @@ function solve(robot: Robot, maxStates: number) {
   const linkage = linkageOf(robot);
   const { links } = linkage;
   const states = findStates(linkage, maxStates);
-  const effectors = findEffectors(links, states);
-  const reach = findReach(links, states, effectors);
+  const { effectors, reach } = findReach(links, states);
   const copy = placeCopy(links, states, reach);
-  const fitness = copy.inside / Math.max(1, robot.length);
+  const fitness = (robot.length - copy.outside) / Math.max(1, robot.length);
   const score: Score = { blocks: robot.length, states: states.length, reach: reach.length, fitness };
   return { score, links, states, effectors, reach, copy };
 }
@@ -53,16 +52,15 @@ export function analyseRobot(robot: Robot, maxPoses: number): Analysis {
   const { score, links, states, effectors, reach, copy } = solve(robot, LIMITS.states);
   const pose = (state: number, shift = 0): Robot => {
     const blocks = [...robot];
-    layOut(links, state).forEach((cell, link) => {
-      blocks[links[link].block] = { ...pointOf(cell + shift, robot[0]), type: links[link].type };
-    });
+    for (const link of links)
+      blocks[link.block] = { ...pointOf(placeLink(link, state) + shift, robot[0]), type: link.type };
     return blocks;
   };
   return {
     score,
-    poses: states.slice(0, maxPoses).map((state) => pose(state)),
-    effectors: effectors.map((link) => links[link].block).sort((a, b) => a - b),
+    poses: Array.from(states.subarray(0, maxPoses), (state) => pose(state)),
+    effectors: effectors.map(({ block }) => block).sort((a, b) => a - b),
     reach: reach.map((cell) => pointOf(cell, robot[0])).sort((a, b) => a.x - b.x || a.y - b.y),
-    copy: copy.inside > 0 ? pose(copy.state, copy.shift) : [],
+    copy: reach.length > 0 ? pose(copy.state, copy.shift) : [],
   };
 }

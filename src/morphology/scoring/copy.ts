@@ -1,68 +1,79 @@
-import { CENTRE, createBoard } from './lattice.ts';
-import { type Link, stepTo } from './linkage.ts';
+import { createBoard } from './lattice.ts';
+import { type Link, placeLink } from './linkage.ts';
 
-/** The robot in `state`, with `shift` added to each cell, has `inside` blocks in the reach. */
+/** The robot in `state`, with `shift` added to each cell, has `outside` blocks that are not in the reach. */
 export interface Placement {
-  inside: number;
   state: number;
   shift: number;
+  outside: number;
 }
 
-/** For each shift, counted from the centre, how many of the blocks that have voted it would put in the reach. */
-const votes = createBoard();
+/** 1 on the cells of the reach; 2, for a moment, on those where a known shift has put the link in hand. */
+const inReach = createBoard();
 
-/** Adds a block's vote to each shift that takes it into the reach, and gives the highest count among those. */
-function vote(cell: number, reach: readonly number[]): number {
-  let most = 0;
-  for (let index = 0; index < reach.length; index++) {
-    const count = ++votes[CENTRE + reach[index] - cell];
-    if (count > most) most = count;
+/** A stack of candidates, each `shift << 8 | outside`: those that are left after the first link, the second, and so on. */
+let candidates = new Int32Array(4096);
+
+/**
+ * Adds a link on `cell` to the candidates from `start` to `end`. Those that still have fewer than `bound` blocks outside
+ * are stacked after them, and the new top is returned.
+ */
+function narrow(start: number, end: number, cell: number, bound: number): number {
+  const stack = candidates;
+  let top = end;
+  for (let index = start; index < end; index++) {
+    const candidate = stack[index] + 1 - inReach[cell + (stack[index] >> 8)];
+    stack[top] = candidate;
+    top += +((candidate & 255) < bound);
   }
-  return most;
+  return top;
 }
 
-function retract(cell: number, reach: readonly number[]): void {
-  for (let index = 0; index < reach.length; index++) votes[CENTRE + reach[index] - cell]--;
-}
-
-/** The bit of the outermost hinge that moves a link; above every bit for a link that none moves. */
-function lastBit({ movedBy }: Link): number {
-  return movedBy & -movedBy || 1 << 30;
+/** Stacks the shifts that put `cell` in the reach and were no candidates yet: they left all `earlier` links outside. */
+function widen(start: number, end: number, cell: number, earlier: number, reach: readonly number[]): number {
+  const stack = candidates;
+  let top = end;
+  for (let index = start; index < end; index++) inReach[cell + (stack[index] >> 8)] <<= 1;
+  for (const target of reach) {
+    if (inReach[target] === 1) stack[top++] = ((target - cell) << 8) | earlier;
+    inReach[target] = 1;
+  }
+  return top;
 }
 
 /**
- * The state and shift that put the most blocks in the reach, by branch and bound. Blocks vote from the base outward and
- * states are taken in order, so each state keeps the votes of the blocks that it shares with the one before. It is given
- * up as soon as its remaining blocks could not beat the best.
+ * The state and shift that leave the fewest blocks outside the reach, by branch and bound. Links are added from the base
+ * outward and states come in order, so each state starts from the candidates of the links that it shares with the last.
  */
-export function placeCopy(links: readonly Link[], states: readonly number[], reach: readonly number[]): Placement {
-  let best: Placement = { inside: 0, state: 0, shift: 0 };
+export function placeCopy(links: readonly Link[], states: Int32Array, reach: readonly number[]): Placement {
+  const best: Placement = { state: 0, shift: 0, outside: links.length };
   if (reach.length === 0) return best;
-  const voters = links.map((_, link) => link).sort((a, b) => lastBit(links[b]) - lastBit(links[a]));
-  const cells = links.map(() => CENTRE);
-  /** `most[count]` is the highest vote once `count` blocks have voted. */
-  const most = [0];
-  let voted = 0;
-  let previous = 0;
-  for (const state of Int32Array.from(states).sort()) {
-    while (voted > 0 && lastBit(links[voters[voted - 1]]) <= (state ^ previous)) retract(cells[voters[--voted]], reach);
-    previous = state;
-    while (voted < links.length && most[voted] + links.length - voted > best.inside) {
-      const link = voters[voted++];
-      if (link > 0) cells[link] = cells[links[link].parent] + stepTo(links[link], state);
-      most[voted] = Math.max(most[voted - 1], vote(cells[link], reach));
+  for (const cell of reach) inReach[cell] = 1;
+  /** With `count` links added, the candidates lie from `edges[count]` to `edges[count + 1]`. */
+  const edges = [0, 0];
+  let added = 0;
+  for (let index = 0; index < states.length && best.outside > 0; index++) {
+    const state = states[index];
+    while (added > 0 && links[added - 1].bit <= (state ^ states[index - 1])) added--;
+    for (; added < links.length && (added < best.outside || edges[added] < edges[added + 1]); added++) {
+      const [start, end] = [edges[added], edges[added + 1]];
+      reserve(2 * end - start + reach.length);
+      const cell = placeLink(links[added], state);
+      const top = narrow(start, end, cell, best.outside);
+      edges[added + 2] = added < best.outside ? widen(end, top, cell, added, reach) : top;
     }
-    const inside = most[voted];
-    if (inside > best.inside) best = { inside, state, shift: shiftWith(inside, cells, reach) };
-    if (best.inside === Math.min(links.length, reach.length)) break;
+    for (let at = edges[added]; at < edges[added + 1]; at++) {
+      const outside = candidates[at] & 255;
+      if (outside < best.outside) Object.assign(best, { state, shift: candidates[at] >> 8, outside });
+    }
   }
-  while (voted > 0) retract(cells[voters[--voted]], reach);
+  for (const cell of reach) inReach[cell] = 0;
   return best;
 }
 
-function shiftWith(count: number, cells: readonly number[], reach: readonly number[]): number {
-  for (const cell of cells) {
-    for (const target of reach) if (votes[CENTRE + target - cell] === count) return target - cell;
-  }
-  return 0;
+function reserve(size: number): void {
+  if (size <= candidates.length) return;
+  const larger = new Int32Array(2 * size);
+  larger.set(candidates);
+  candidates = larger;
 }

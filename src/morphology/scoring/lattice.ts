@@ -2,11 +2,11 @@ import type { Point } from '../../../base/plane.ts';
 import { DIRECTIONS, LIMITS } from '../robot.ts';
 
 // The scorer writes a cell as one number, so that a step or a translation is an addition and a look-up is an index.
-// The first block lies at the centre, and the lattice is wide enough for the difference of any two cells in reach.
-const RADIUS = 2 * (LIMITS.blocks + 1);
+// The first block lies at the centre, and the lattice is wide enough for a copy that only just touches the reach.
+const RADIUS = 2 * LIMITS.blocks + 1;
 const WIDTH = 2 * RADIUS + 1;
 
-export const CENTRE = RADIUS * WIDTH + RADIUS;
+const CENTRE = RADIUS * WIDTH + RADIUS;
 
 /** What one step in each direction adds to a cell. */
 export const STEPS = DIRECTIONS.map(({ x, y }) => y * WIDTH + x);
@@ -22,8 +22,4 @@ export function pointOf(cell: number, centre: Point): Point {
 /** A byte for each cell. Boards are kept from one robot to the next, so whoever marks one wipes it again. */
 export function createBoard(): Uint8Array {
   return new Uint8Array(WIDTH * WIDTH);
-}
-
-export function wipe(board: Uint8Array, cells: readonly number[]): void {
-  for (const cell of cells) board[cell] = 0;
 }
