@@ -11,6 +11,8 @@ export interface Reading {
   samples: Sample[];
   /** Why there are no samples: the marker is hidden, or the stream is stale or frozen. */
   missing?: string;
+  /** Not a digit has changed since the last reading that had samples. Only the rig knows whether it should have. */
+  unchanged?: boolean;
 }
 
 export interface TrackerStatus {

@@ -41,6 +41,7 @@ export const trialSchema = z.object({
   position: pointSchema.nullable(),
   distance: z.number().nullable().describe('To the target, in metres'),
   missing: z.string().optional().describe('Why there is no measurement'),
+  unfinished: z.boolean().optional().describe('The move is under way, or was cut short; no strategy is told of it'),
   spread: z.number().optional().describe("The samples' scatter, in metres"),
   damage: z.string().describe('What was injected at the time'),
   sentDegrees: z
@@ -75,6 +76,7 @@ export const runSchema = z.object({
   visible: boxSchema.optional(),
   archive: z.string().describe("The archive's id, a hash of its content"),
   damage: z.string().describe('What was injected when it began'),
+  inherited: z.int().optional().describe('How many observations it took over through `continueFrom`'),
   campaign: z.string().optional(),
   createdAt: z.string(),
   endedAt: z.string().optional(),
@@ -88,6 +90,24 @@ export const runSummarySchema = runSchema
   .omit({ geometry: true, visible: true, settings: true, trials: true, refusals: true })
   .extend({ trialCount: z.int(), refusalCount: z.int() });
 
+/** A trial that belongs to no run carries what a run would have said about it. */
+export const manualTrialSchema = trialSchema.extend({
+  rig: z.string(),
+  geometry: geometrySchema,
+  target: pointSchema.optional(),
+  archive: z.string().optional(),
+});
+
+/** An open run has the arm, or is paused by a process that has since left it. */
+export function isOpen({ status }: { status: string }): boolean {
+  return status === 'running' || status === 'paused';
+}
+
+export function canResume({ status }: { status: string }): boolean {
+  return status === 'paused' || status === 'interrupted' || status === 'faulted';
+}
+
+export type ManualTrial = z.infer<typeof manualTrialSchema>;
 export type RunOptions = z.output<typeof runOptionsSchema>;
 export type RunOptionsInput = z.input<typeof runOptionsSchema>;
 export type Trial = z.infer<typeof trialSchema>;

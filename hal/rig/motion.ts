@@ -1,0 +1,114 @@
+import { hasCode, LimberError } from '../../base/errors.ts';
+import { radians } from '../../base/plane.ts';
+import { type Path, planPath } from '../guard.ts';
+import type { Damage } from '../model/damage.ts';
+import type { Angles, Geometry } from '../model/geometry.ts';
+import { narrowStops, toJoint, toShaft } from './calibration.ts';
+import type { RigParts } from './parts.ts';
+
+const CREEP_SPEED = radians(10);
+const UNCALIBRATED_LIMIT_DEGREES = 15;
+
+/** A move that the guard has passed. */
+export interface Plan extends Path {
+  goal: Angles;
+  damage: Damage;
+}
+
+/** Moves the joints, in joint angles and always through the guard, working around those that cannot move. */
+export class Motion {
+  /** Joints that were seen to jam, with their measured angles. */
+  readonly jams = new Map<number, number>();
+  /** Joints that the operator has fixed in place, with their declared angles. */
+  readonly fixed = new Map<number, number>();
+  /** Where the joints were last told to be. Feedback sags and rounds, so a joint that is to stay is sent this again. */
+  holding: Angles;
+
+  constructor(
+    private readonly parts: RigParts,
+    private readonly onJam: (joint: number, angle: number) => void,
+  ) {
+    this.holding = parts.rest;
+  }
+
+  /** The rig's geometry, with its stops narrowed to what the servos can travel. */
+  get geometry(): Geometry {
+    const { geometry, servos, calibration } = this.parts;
+    const { travel } = servos;
+    if (!travel) return geometry;
+    return {
+      ...geometry,
+      stops: geometry.stops.map((stops, joint) => narrowStops(stops, travel[joint], calibration[joint])),
+    };
+  }
+
+  pose(): Angles | null {
+    const { servos, calibration } = this.parts;
+    return servos.pose()?.map((shaft, joint) => this.fixed.get(joint) ?? toJoint(calibration[joint], shaft)) ?? null;
+  }
+
+  shafts(angles: Angles): Angles {
+    return angles.map((angle, joint) => toShaft(this.parts.calibration[joint], angle));
+  }
+
+  /** Moves nothing. Throws `refused` if the guard finds no way. */
+  async plan(wanted: Angles, damage: Damage): Promise<Plan> {
+    const goal = wanted.map((angle, joint) => this.fixed.get(joint) ?? this.jams.get(joint) ?? angle);
+    if (!this.parts.calibrated) return { goal, damage, slow: true, waypoints: await this.oneJointAtATime(goal) };
+    if (!this.parts.guarded) return { goal, damage, slow: false, waypoints: [goal] };
+    const locked = damage.filter(({ kind }) => kind === 'stuck').map(({ joint }) => joint);
+    const held = new Set([...locked, ...this.jams.keys(), ...this.fixed.keys()]);
+    const path = await planPath(this.geometry, { from: this.start(), to: goal, rest: this.parts.rest, held });
+    return { goal, damage, ...path };
+  }
+
+  /** Follows a plan, and plans anew around each joint that jams. Resolves false if a jam leaves no way on. */
+  async follow(plan: Plan, signal: AbortSignal): Promise<boolean> {
+    const { servos, calibration, speed } = this.parts;
+    for (const waypoint of plan.waypoints) {
+      signal.throwIfAborted();
+      const options = { speed: plan.slow ? Math.min(speed, CREEP_SPEED) : speed, signal };
+      const outcomes = await servos.move(this.shafts(waypoint), options);
+      this.holding = waypoint;
+      if (!outcomes.some(({ outcome }) => outcome === 'jammed')) continue;
+
+      this.holding = outcomes.map(({ angle }, joint) => toJoint(calibration[joint], angle));
+      const newlyJammed = [...outcomes.keys()].filter(
+        (joint) => outcomes[joint].outcome === 'jammed' && !this.jams.has(joint),
+      );
+      if (newlyJammed.length === 0) return false;
+      for (const joint of newlyJammed) {
+        this.jams.set(joint, this.holding[joint]);
+        this.onJam(joint, this.holding[joint]);
+      }
+      const onwards = await this.plan(plan.goal, plan.damage).catch((error) => {
+        if (!hasCode(error, 'refused')) throw error;
+      });
+      return onwards ? this.follow(onwards, signal) : false;
+    }
+    return true;
+  }
+
+  private start(): Angles {
+    return this.pose() ?? this.holding;
+  }
+
+  private async oneJointAtATime(goal: Angles): Promise<Angles[]> {
+    const { rest } = this.parts;
+    const waypoints: Angles[] = [];
+    let from = this.holding;
+    for (const [joint, angle] of goal.entries()) {
+      if (angle === from[joint]) continue;
+      const limit = Math.max(radians(UNCALIBRATED_LIMIT_DEGREES), Math.abs(from[joint]));
+      if (!(Math.abs(angle) <= limit + 1e-9) && angle !== rest[joint]) {
+        const cause = `joint ${joint} must stay within ±${UNCALIBRATED_LIMIT_DEGREES}° until the rig is calibrated`;
+        throw new LimberError('refused', `The guard refused the move: ${cause}. Run \`limber calibrate\`.`);
+      }
+      const to = from.with(joint, angle);
+      const held = new Set([...goal.keys()].filter((other) => other !== joint));
+      waypoints.push(...(await planPath(this.geometry, { from, to, rest, held })).waypoints);
+      from = to;
+    }
+    return waypoints;
+  }
+}

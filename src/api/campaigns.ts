@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { pointSchema } from './arm.ts';
+import { RUN_STATUSES, runOptionsSchema } from './runs.ts';
+import { DEFAULT_STRATEGY, STRATEGY_NAMES } from './strategies.ts';
+
+export const MAX_CAMPAIGN_RUNS = 100_000;
+export const MAX_SEEDS = 1000;
+
+export const CAMPAIGN_STATUSES = ['running', 'finished', 'cancelled', 'faulted', 'interrupted'] as const;
+
+const { settings, tolerance, maxTrials, label } = runOptionsSchema.shape;
+
+/** What a user chooses about a campaign, with the defaults. It makes one run of every combination. */
+export const campaignOptionsSchema = z.strictObject({
+  damages: z
+    .array(z.string().max(2000))
+    .min(1)
+    .max(MAX_CAMPAIGN_RUNS)
+    .default(['paper'])
+    .describe('`paper` stands for the 14 of the paper'),
+  targets: z
+    .array(pointSchema)
+    .min(1)
+    .max(MAX_CAMPAIGN_RUNS)
+    .default([{ x: 0, y: 0.62 }]),
+  strategies: z.array(z.enum(STRATEGY_NAMES)).min(1).max(STRATEGY_NAMES.length).default([DEFAULT_STRATEGY]),
+  seeds: z.int().min(1).max(MAX_SEEDS).default(1).describe('How many replicates'),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 32)
+    .default(0)
+    .describe("The first replicate's seed; the others count on from it"),
+  archive: z.string().max(100).optional().describe("An archive's id. Without one, each seed builds its own."),
+  evaluations: z.int().min(1000).max(1e9).optional().describe('For the archives that it builds'),
+  settings,
+  tolerance,
+  maxTrials,
+  label,
+});
+
+const estimateSchema = z
+  .object({ value: z.number(), low: z.number(), high: z.number() })
+  .describe('With its 95% confidence interval');
+
+/** A run that fails counts as `maxTrials + 1` trials, so that giving up early earns nothing. */
+const statisticsSchema = z.object({
+  strategy: z.string(),
+  damage: z.string().optional().describe('Absent in the row for all damages together'),
+  runs: z.int(),
+  successRate: estimateSchema,
+  meanTrials: estimateSchema,
+  medianTrials: estimateSchema,
+  p90Trials: estimateSchema,
+  meanDistance: z.number().nullable().describe("Of each run's closest trial, as measured"),
+  meanTrueDistance: z.number().nullable().describe('Of the same trials, where a simulated arm really was'),
+});
+
+export const campaignRowSchema = z.object({
+  run: z.string(),
+  strategy: z.string(),
+  damage: z.string(),
+  target: pointSchema,
+  seed: z.int(),
+  status: z.enum(RUN_STATUSES),
+  trials: z.int(),
+  refusals: z.int(),
+  distance: z.number().nullable().describe('Of the closest trial, as measured'),
+  trueDistance: z.number().nullable(),
+  belief: z.string().optional(),
+});
+
+export const campaignSchema = z.object({
+  id: z.string(),
+  status: z.enum(CAMPAIGN_STATUSES),
+  reason: z.string().optional().describe('Why it stopped, or what it is waiting for'),
+  ...campaignOptionsSchema.shape,
+  rig: z.string(),
+  total: z.int().describe('Runs in all'),
+  done: z.int(),
+  reference: pointSchema.optional().describe("Where the intact arm's tip was first seen in the reference pose"),
+  createdAt: z.string(),
+  endedAt: z.string().optional(),
+});
+
+export const campaignSummarySchema = campaignSchema.omit({ damages: true, targets: true, settings: true });
+
+export const campaignResultSchema = campaignSchema.extend({
+  byStrategy: z.array(statisticsSchema),
+  byDamage: z.array(statisticsSchema).describe('For each damage and strategy'),
+});
+
+export type CampaignOptionsInput = z.input<typeof campaignOptionsSchema>;
+export type Campaign = z.infer<typeof campaignSchema>;
+export type CampaignSummary = z.infer<typeof campaignSummarySchema>;
+export type CampaignRow = z.infer<typeof campaignRowSchema>;
+export type CampaignResult = z.infer<typeof campaignResultSchema>;
+export type CampaignStatistics = z.infer<typeof statisticsSchema>;
+export type Estimate = z.infer<typeof estimateSchema>;
