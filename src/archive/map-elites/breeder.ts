@@ -63,12 +63,12 @@ export class Breeder {
     const { records } = elites.memory;
     const joints = lowest.length;
     const share = 1 / joints;
-    const parents = elites.count;
+    const recordsEnd = elites.count * elites.recordLength;
 
+    let parent = random.below(elites.count) * elites.recordLength;
     let site = gaps[random.below(QUANTILES)];
     while (site < count * joints) {
       const lastSite = site - (site % joints) + joints - 1;
-      const parent = random.below(parents) * elites.recordLength;
       let x = records[parent + TIP_X];
       let y = records[parent + TIP_Y];
       let sum = records[parent + GENE_SUM];
@@ -104,6 +104,8 @@ export class Breeder {
         site += 1 + gaps[bits >>> (32 - QUANTILE_BITS)];
       } while (site <= lastSite);
       if (elites.wouldWin(x, y, performance)) this.evaluateChild(parent, mutations);
+      parent += elites.recordLength;
+      if (parent === recordsEnd) parent = 0;
     }
   }
 
