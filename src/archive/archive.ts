@@ -25,8 +25,7 @@ export function eliteCount(archive: Archive): number {
 }
 
 export function controllerAt({ genes, geometry }: Archive, elite: number): number[] {
-  const joints = geometry.links.length;
-  return Array.from(genes.subarray(elite * joints, (elite + 1) * joints));
+  return geometry.links.map((_, joint) => genes[elite * geometry.links.length + joint]);
 }
 
 export function nearestElite({ x, y }: Archive, point: Point): number {

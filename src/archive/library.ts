@@ -9,7 +9,7 @@ import { type Archive, archiveInfo } from './archive.ts';
 import { decodeArchive, encodeArchive } from './binary.ts';
 import { type BuildOptions, type Recipe, recipeOf } from './recipe.ts';
 
-/** Raise it when the same recipe comes to give another archive. */
+/** Raise it when a change to the builder or the arm model makes the same recipe give another archive. */
 const BUILDER_VERSION = 1;
 
 /** Says which archive a recipe gave. */

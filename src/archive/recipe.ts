@@ -29,6 +29,13 @@ export function recipeOf(options: BuildOptions): Recipe {
   const settings = validate(archiveSettingsSchema, given, 'archive settings');
   const { gridSize, gridExtent = Infinity } = settings;
   const joints = geometry.links.length;
+  if (geometry.stops.length !== joints || joints === 0 || !geometry.links.every((link) => link > 0)) {
+    const found = `links [${geometry.links}] and ${geometry.stops.length} stops`;
+    throw new LimberError(
+      'bad-input',
+      `A geometry needs links of positive length and a stop for each; found ${found}.`,
+    );
+  }
   if (gridSize ** 2 * joints > MAX_GENES) {
     const largest = Math.floor(Math.sqrt(MAX_GENES / joints));
     throw new LimberError('too-large', `With ${joints} joints the grid size is at most ${largest}, not ${gridSize}.`);

@@ -8,10 +8,10 @@ import { cellOf, defaultExtent } from './grid.ts';
 
 /** The share of its grid that a finished archive fills. */
 const USUAL_FILL = 0.593;
-/** Below this share, rows have cells to themselves by chance. */
-const LEAST_FILL = 1 / 16;
-/** The share of rows that may land in another's cell, as when digits were lost. */
-const STRAYS = 0.01;
+/** The share of rows that may land in another's cell on their own grid, as when digits were lost. */
+const FEW_STRAYS = 0.01;
+/** More than this share do on a grid that is not theirs, unless its cells are too small for rows to meet. */
+const MANY_STRAYS = 0.04;
 
 /** The rows whose genes no earlier row has. */
 export function distinctRows(archive: Archive): number[] {
@@ -30,25 +30,26 @@ export function distinctRows(archive: Archive): number[] {
 }
 
 /**
- * The coarsest grid that gives these rows a cell each, which is the one that they were made on. If there is none, as
- * for a Voronoi archive, the grid that so many elites would fill.
+ * The grid that these rows were made on: it gives them a cell each, and the next finer one does not. If there is none,
+ * as for a Voronoi archive, the grid that so many elites would fill.
  */
 export function fitGridSize({ geometry, x, y }: Archive, rows: readonly number[]): number {
-  const sizeAt = (fill: number): number => clamp(Math.round(Math.sqrt(rows.length / fill)), 2, MAX_GRID_SIZE);
   const extent = defaultExtent(geometry);
-  const finest = sizeAt(LEAST_FILL);
-  const filledAtSize = new Uint16Array(finest ** 2);
-  for (let size = sizeAt(1); size <= finest; size++) {
+  const filledAtSize = new Uint16Array((MAX_GRID_SIZE + 1) ** 2);
+  const separates = (size: number, strays: number): boolean => {
     const grid = { size, extent };
-    let spare = STRAYS * rows.length;
+    let spare = strays * rows.length;
     for (let index = 0; index < rows.length && spare >= 0; index++) {
       const cell = cellOf(grid, x[rows[index]], y[rows[index]]);
       if (filledAtSize[cell] === size) spare--;
       filledAtSize[cell] = size;
     }
-    if (spare >= 0) return size;
-  }
-  return sizeAt(USUAL_FILL);
+    return spare >= 0;
+  };
+  const sizeAt = (fill: number): number => clamp(Math.round(Math.sqrt(rows.length / fill)), 2, MAX_GRID_SIZE);
+  let size = sizeAt(1);
+  while (size <= MAX_GRID_SIZE && !separates(size, FEW_STRAYS)) size++;
+  return size <= MAX_GRID_SIZE && !separates(size + 1, MANY_STRAYS) ? size : sizeAt(USUAL_FILL);
 }
 
 /** How many elites the guard would refuse on the intact arm. */

@@ -32,8 +32,13 @@ interface Layout {
 }
 
 const DELIMITERS = [',', ';', '\t', '|', ' '];
+/** The label of a row that a spreadsheet adds below the data, and whose numbers must not pass for data. */
+const SUMMARY = /^\s*((grand |sub)?totals?|sum|mean|average)\s*(:\s*)?$/i;
 /** The header is looked for in this many characters at the top. */
 const HEAD_LENGTH = 65_536;
+const MAX_LINE_LENGTH = 65_536;
+/** Empty ones too; twice what a spreadsheet holds. */
+const MAX_LINES = 2 ** 21;
 
 /**
  * Reads columns of numbers from a delimited file, gzipped if its name says so. The delimiter is the one that makes a
@@ -41,6 +46,7 @@ const HEAD_LENGTH = 65_536;
  */
 export async function readTable(path: string, format: TableFormat): Promise<Table> {
   const text = await readText(path, format.maxBytes);
+  checkLines(path, text);
   const layout = findLayout(text.slice(0, HEAD_LENGTH), format);
   if (!layout) {
     const found = text.trim() ? `it begins ${quoted(text.trimStart().split(/[\r\n]/, 1)[0])}` : 'it is empty';
@@ -60,11 +66,12 @@ export async function readTable(path: string, format: TableFormat): Promise<Tabl
   forEachRow(text, delimiter, (cells, row, fault) => {
     if (row <= skip) return;
     if (fault) throw badRow(path, row, 'a quotation mark is not closed where its cell ends');
-    if (isBlank(cells)) return;
-    if (cells.length > names.length && !isBlank(cells.slice(names.length))) {
+    if (!isData(cells)) return;
+    if (cells.length > names.length && cells.slice(names.length).some(hasText)) {
       const hint = delimiter === ',' ? '; with decimal commas, separate the cells by semicolons' : '';
       throw badRow(path, row, `expected ${names.length} cells, found ${cells.length}${hint}`);
     }
+    if (SUMMARY.test(cells[0])) throw badRow(path, row, `${quoted(cells[0])} sums up the other rows; remove it`);
     if (rowNumbers.push(row) > format.maxRows) {
       throw new LimberError('too-large', `${path} has more rows than the limit of ${format.maxRows}.`);
     }
@@ -95,7 +102,28 @@ async function readText(path: string, maxBytes: number): Promise<string> {
   const plain = /\.gz$/i.test(path)
     ? await promisify(gunzip)(bytes, { maxOutputLength: maxBytes }).catch(unpackable)
     : bytes;
-  return new TextDecoder().decode(plain).replace(/\r\n?/g, '\n');
+  return new TextDecoder().decode(plain);
+}
+
+/** The CR of a CRLF is trimmed with its cell, so that a file may mix both kinds. Old Macs end a line with CR alone. */
+function lineBreakOf(text: string): '\n' | '\r' {
+  return text.includes('\n') ? '\n' : '\r';
+}
+
+/** Refuses, before any parsing, a file whose lines or cells would not fit in memory. */
+function checkLines(path: string, text: string): void {
+  const lineBreak = lineBreakOf(text);
+  for (let start = 0, line = 1; start < text.length; line++) {
+    const next = text.indexOf(lineBreak, start) + 1 || text.length;
+    if (next - start > MAX_LINE_LENGTH) {
+      throw new LimberError(
+        'too-large',
+        `${path}, line ${line}: longer than the limit of ${MAX_LINE_LENGTH} characters.`,
+      );
+    }
+    if (line > MAX_LINES) throw new LimberError('too-large', `${path} has more lines than the limit of ${MAX_LINES}.`);
+    start = next;
+  }
 }
 
 function findLayout(head: string, { pick, impliedHeader }: TableFormat): Layout | undefined {
@@ -106,14 +134,15 @@ function findLayout(head: string, { pick, impliedHeader }: TableFormat): Layout 
   });
   for (const { delimiter, rows } of readings) {
     for (const [index, cells] of rows.entries()) {
-      const names = cells.map(columnName);
+      // Between spaces, a header's `#` and `(m)` are cells that no row has.
+      const names = cells.map(columnName).filter((name) => name || delimiter !== ' ');
       const picked = pick(names);
       if (picked) return { delimiter, names, picked, skip: index + 1 };
     }
   }
   // Without a header the numbers must come first: a row above them could be a header that says something else.
   for (const { delimiter, rows } of readings) {
-    const cells = rows.find((row) => !isBlank(row)) ?? [];
+    const cells = rows.find(isData) ?? [];
     const names = cells.every((cell) => !Number.isNaN(numberIn(cell))) ? impliedHeader?.(cells.length) : undefined;
     const picked = names && pick(names);
     if (picked) return { delimiter, names, picked, skip: 0 };
@@ -121,30 +150,39 @@ function findLayout(head: string, { pick, impliedHeader }: TableFormat): Layout 
   return undefined;
 }
 
-function forEachRow(text: string, delimiter: string, visit: (cells: string[], row: number, fault: boolean) => void) {
+function forEachRow(
+  text: string,
+  delimiter: string,
+  visit: (cells: string[], row: number, fault: boolean) => void,
+): void {
   let row = 0;
   Papa.parse<string[]>(text, {
     delimiter,
-    newline: '\n',
-    // Columns that are lined up with spaces have runs of them between the cells.
-    step: ({ data, errors }) => visit(delimiter === ' ' ? data.filter(Boolean) : data, ++row, errors.length > 0),
+    newline: lineBreakOf(text),
+    step: ({ data, errors }) => visit(delimiter === ' ' ? data.filter(hasText) : data, ++row, errors.length > 0),
   });
 }
 
-/** `X`, ` x `, `x (m)` and NumPy's `# x` all name the column x. */
+/** `X`, ` x `, `x (m)` and NumPy's `# x` all name the column x; `Target X` is target_x. */
 function columnName(cell: string): string {
   return cell
     .toLowerCase()
     .replace(/^\s*#|[([]m[)\]]|"/g, '')
-    .trim();
+    .trim()
+    .replaceAll(' ', '_');
 }
 
 function numberIn(cell: string): number {
   return parseDecimal(cell.replace(',', '.'));
 }
 
-function isBlank(cells: string[]): boolean {
-  return cells.every((cell) => !cell.trim()) || cells[0].startsWith('#');
+function hasText(cell: string): boolean {
+  return cell.trim() !== '';
+}
+
+/** A comment has a space after its `#`; a label such as `#1` and a spreadsheet's `#N/A` have none. */
+function isData(cells: string[]): boolean {
+  return cells.some(hasText) && !/^#(\s|$)/.test(cells[0]);
 }
 
 function quoted(text: string): string {

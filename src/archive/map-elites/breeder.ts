@@ -65,10 +65,13 @@ export class Breeder {
     const share = 1 / joints;
     const recordsEnd = elites.count * elites.recordLength;
 
+    // Parents are taken in a row from a random start: each elite is as likely as any, and memory is read in order.
     let parent = random.below(elites.count) * elites.recordLength;
     let site = gaps[random.below(QUANTILES)];
     while (site < count * joints) {
-      const lastSite = site - (site % joints) + joints - 1;
+      // ⌊site / joints⌋, without the wait for a division.
+      const child = ((site + 0.5) * share) | 0;
+      const lastSite = (child + 1) * joints - 1;
       let x = records[parent + TIP_X];
       let y = records[parent + TIP_Y];
       let sum = records[parent + GENE_SUM];
