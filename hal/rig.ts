@@ -153,9 +153,8 @@ export class Rig extends EventEmitter<RigEvents> {
       },
       execute: (controller, options) =>
         inTurn((cut) => arm.execute(controller, cut, options?.beforeMove), options?.signal),
-      moveTo: (command, cancel) => inTurn((cut) => arm.moveTo(command, cut), cancel),
+      moveTo: (command, cancel, damage) => inTurn((cut) => this.moveTo(command, cut, damage), cancel),
       look: (cancel) => inTurn((cut) => this.devices.use('tracker', () => this.parts.tracker.read(cut), cut), cancel),
-      setDamage: (damage, cancel) => inTurn((cut) => this.inject(damage, cut), cancel),
       recalibrate: (calibration) => arm.recalibrate(calibration),
     };
   }
@@ -202,10 +201,7 @@ export class Rig extends EventEmitter<RigEvents> {
   /** Repairs injected damage, goes to the rest pose and turns torque off. */
   async park(): Promise<void> {
     this.latch.requireEnabled();
-    await this.ownership.briefly('parking', async (signal) => {
-      this.arm.damage = [];
-      await this.arm.moveTo(this.parts.rest, signal);
-    });
+    await this.ownership.briefly('parking', (signal) => this.moveTo(this.parts.rest, signal, []));
     await this.disable();
   }
 
@@ -226,9 +222,18 @@ export class Rig extends EventEmitter<RigEvents> {
     await this.ownership.betweenTrials('injecting damage', (signal) => this.inject(next(), signal));
   }
 
-  private async inject(damage: Damage, signal: AbortSignal): Promise<void> {
+  private moveTo(command: Angles, signal: AbortSignal, damage?: Damage): Promise<void> {
+    if (damage) this.prepareFor(damage);
+    return this.arm.moveTo(command, signal, damage);
+  }
+
+  private prepareFor(damage: Damage): void {
     checkDamage(damage, this.parts.rest.length);
     if (damage.length === 0) this.motion.jams.clear();
+  }
+
+  private async inject(damage: Damage, signal: AbortSignal): Promise<void> {
+    this.prepareFor(damage);
     if (this.latch.enabled) await this.arm.inject(damage, signal);
     else this.arm.damage = damage;
     this.emit('change');

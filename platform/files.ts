@@ -1,4 +1,6 @@
-import { readFile, stat, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { LimberError, messageOf } from '../base/errors.ts';
 
 /** Reads a file that a user named. Throws `bad-file` if it cannot be read, `too-large` past `maxBytes`. */
@@ -24,4 +26,17 @@ export async function writeUserFile(path: string, content: string | Uint8Array):
   } catch (cause) {
     throw new LimberError('bad-file', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** Throws `bad-file` now if `writeUserFile` evidently would later, so that long work is not done for nothing. */
+export async function checkWritable(path: string): Promise<void> {
+  let nearest = resolve(path);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  const isFolder = (await stat(nearest)).isDirectory();
+  if (isFolder === (nearest === resolve(path))) {
+    throw new LimberError('bad-file', `Cannot write ${path}: ${nearest} is ${isFolder ? 'a folder' : 'not a folder'}.`);
+  }
+  await access(nearest, constants.W_OK).catch((cause) => {
+    throw new LimberError('bad-file', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+  });
 }

@@ -71,7 +71,7 @@ export class DamagedArm {
       throw new LimberError('bad-input', 'Each gene of a controller must be within [0, 1].');
     }
     const command = controller.map(angleOfGene);
-    const plan = await this.plan(command);
+    const plan = await this.plan(command, this.damage);
     signal.throwIfAborted();
     await beforeMove?.(this.damage);
     this.command = command;
@@ -86,9 +86,11 @@ export class DamagedArm {
     };
   }
 
-  async moveTo(command: Angles, signal: AbortSignal): Promise<void> {
-    const plan = await this.plan(command);
+  async moveTo(command: Angles, signal: AbortSignal, damage = this.damage): Promise<void> {
+    const plan = await this.plan(command, damage);
+    signal.throwIfAborted();
     this.command = command;
+    this.damage = damage;
     if (!(await this.follow(plan, signal))) throw new LimberError('refused', BLOCKED_BY_JAM);
   }
 
@@ -117,7 +119,7 @@ export class DamagedArm {
     return robustAverage(seen);
   }
 
-  private plan(command: Angles): Promise<Plan> {
+  private plan(command: Angles, damage: Damage): Promise<Plan> {
     const joints = this.parts.geometry.links.length;
     if (command.length !== joints || !command.every(Number.isFinite)) {
       throw new LimberError(
@@ -125,7 +127,7 @@ export class DamagedArm {
         `Expected a number for each of the arm's ${joints} joints, found [${command}].`,
       );
     }
-    return this.motion.plan(applyDamage(this.damage, command), this.damage);
+    return this.motion.plan(applyDamage(damage, command), damage);
   }
 
   private follow(plan: Plan, signal: AbortSignal): Promise<boolean> {

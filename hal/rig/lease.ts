@@ -36,12 +36,10 @@ export interface Lease {
 
   /** One trial: damage, guard, servos, settling, tracker. */
   execute(controller: Controller, options?: ExecuteOptions): Promise<Execution>;
-  /** Moves without measuring, with injected damage applied, and waits for the arm to settle. */
-  moveTo(command: Angles, signal?: AbortSignal): Promise<void>;
+  /** Moves without measuring, and waits for the arm to settle. `damage` replaces what is injected, in the same move. */
+  moveTo(command: Angles, signal?: AbortSignal, damage?: Damage): Promise<void>;
   /** Fresh samples in the tracker's own coordinates. */
   look(signal?: AbortSignal): Promise<Reading>;
-  /** Injects or repairs as `Rig.setDamage` does, for the holder. */
-  setDamage(damage: Damage, signal?: AbortSignal): Promise<void>;
   /** Changes what the joints' angles mean. Moves nothing. */
   recalibrate(calibration: readonly JointCalibration[]): void;
   release(): void;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pointSchema } from './arm.ts';
+import { controllerSchema, pointSchema } from './arm.ts';
 import { RUN_STATUSES, runOptionsSchema } from './runs.ts';
 import { DEFAULT_STRATEGY, STRATEGY_NAMES } from './strategies.ts';
 
@@ -18,11 +18,7 @@ export const campaignOptionsSchema = z.strictObject({
     .max(MAX_CAMPAIGN_RUNS)
     .default(['paper'])
     .describe('`paper` stands for the 14 of the paper'),
-  targets: z
-    .array(pointSchema)
-    .min(1)
-    .max(MAX_CAMPAIGN_RUNS)
-    .default([{ x: 0, y: 0.62 }]),
+  targets: z.array(pointSchema).min(1).max(MAX_CAMPAIGN_RUNS).optional().describe("By default the straight arm's tip"),
   strategies: z.array(z.enum(STRATEGY_NAMES)).min(1).max(STRATEGY_NAMES.length).default([DEFAULT_STRATEGY]),
   seeds: z.int().min(1).max(MAX_SEEDS).default(1).describe('How many replicates'),
   seed: z
@@ -33,6 +29,12 @@ export const campaignOptionsSchema = z.strictObject({
     .describe("The first replicate's seed; the others count on from it"),
   archive: z.string().max(100).optional().describe("An archive's id. Without one, each seed builds its own."),
   evaluations: z.int().min(1000).max(1e9).optional().describe('For the archives that it builds'),
+  maxDrift: z
+    .number()
+    .positive()
+    .max(1)
+    .default(0.01)
+    .describe('On hardware: metres that the reference pose may drift'),
   settings,
   tolerance,
   maxTrials,
@@ -48,6 +50,9 @@ const statisticsSchema = z.object({
   strategy: z.string(),
   damage: z.string().optional().describe('Absent in the row for all damages together'),
   runs: z.int(),
+  lost: z
+    .int()
+    .describe('Further runs that ended without a verdict, as when the marker was hidden; they count nowhere else'),
   successRate: estimateSchema,
   meanTrials: estimateSchema,
   medianTrials: estimateSchema,
@@ -75,10 +80,14 @@ export const campaignSchema = z.object({
   status: z.enum(CAMPAIGN_STATUSES),
   reason: z.string().optional().describe('Why it stopped, or what it is waiting for'),
   ...campaignOptionsSchema.shape,
+  targets: z.array(pointSchema),
   rig: z.string(),
   total: z.int().describe('Runs in all'),
   done: z.int(),
-  reference: pointSchema.optional().describe("Where the intact arm's tip was first seen in the reference pose"),
+  reference: z
+    .object({ controller: controllerSchema, position: pointSchema })
+    .optional()
+    .describe('On hardware: the pose that is checked between runs, and where it first put the tip'),
   createdAt: z.string(),
   endedAt: z.string().optional(),
 });

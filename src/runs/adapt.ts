@@ -1,7 +1,7 @@
 import { LimberError } from '../../base/errors.ts';
 import type { Rig } from '../../hal/rig.ts';
 import { createStrategy } from '../adapt/index.ts';
-import type { Observation } from '../adapt/strategy.ts';
+import type { Observation, Strategy } from '../adapt/strategy.ts';
 import type { Run, RunOptionsInput } from '../api/runs.ts';
 import type { Archive } from '../archive/archive.ts';
 import { type LoopParts, RunLoop } from './loop.ts';
@@ -23,23 +23,23 @@ export async function adapt(rig: Rig, options: RunOptionsInput & RunContext): Pr
 
 /** Takes the arm, and carries a new or resumed run on until it ends or pauses. */
 export async function finishRun(rig: Rig, run: Run, context: RunContext): Promise<Run> {
+  const { archive, history, signal, record, onAttempt } = context;
+  const strategy = strategyOf(run, archive, history);
   rig.requireFrame();
   const arm = rig.claim(run.id, { allowsDamage: true });
   try {
-    return await loopOf(run, arm, context).finish(context.signal);
+    return await new RunLoop(run, { arm, strategy, record, onAttempt }).finish(signal);
   } finally {
     arm.release();
   }
 }
 
-/** The loop of a run whose strategy works on this thread. */
-export function loopOf(run: Run, arm: LoopParts['arm'], { archive, history, record, onAttempt }: RunContext): RunLoop {
-  if (run.strategy === 'external')
-    throw new LimberError('bad-input', 'An external run is driven over REST, a trial at a time.');
-  return new RunLoop(run, {
-    arm,
-    record,
-    onAttempt,
-    strategy: createStrategy(run.strategy, strategyOptionsOf(run, archive, history)),
-  });
+export function strategyOf(run: Run, archive: Archive, history?: readonly Observation[]): Strategy {
+  if (run.strategy === 'external') {
+    throw new LimberError(
+      'bad-input',
+      `${run.id} has no strategy of Limber's: it is driven over REST, a trial at a time.`,
+    );
+  }
+  return createStrategy(run.strategy, strategyOptionsOf(run, archive, history));
 }

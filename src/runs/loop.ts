@@ -1,11 +1,11 @@
-import { asLimberError, ERROR_CODES, hasCode, LimberError } from '../../base/errors.ts';
+import { hasCode, LimberError, messageOf } from '../../base/errors.ts';
 import { formatDamage } from '../../hal/model/damage.ts';
 import type { Controller } from '../../hal/model/kinematics.ts';
 import type { Lease } from '../../hal/rig/lease.ts';
 import type { Observation, Proposal } from '../adapt/strategy.ts';
 import type { Belief } from '../api/belief.ts';
 import { isOpen, type Run, type RunStatus, type Trial } from '../api/runs.ts';
-import { type Attempt, observationOf, observationsOf } from './run.ts';
+import { type Attempt, observationOf, observationsOf, statusAfter } from './run.ts';
 import { now, performTrial } from './trial.ts';
 
 type Eventually<Value> = Value | Promise<Value>;
@@ -100,12 +100,7 @@ export class RunLoop {
   /** Ends an open run because of `error`: as `faulted` if the hardware failed, otherwise so that it can be resumed. */
   async abandon(error: unknown): Promise<void> {
     if (!isOpen(this.run)) return;
-    const { code, message } = asLimberError(error);
-    const hardware = ERROR_CODES[code].exit === 3 && code !== 'store-failed';
-    await this.setStatus(
-      error === this.cancelled.signal.reason ? 'cancelled' : hardware ? 'faulted' : 'interrupted',
-      message,
-    );
+    await this.setStatus(error === this.cancelled.signal.reason ? 'cancelled' : statusAfter(error), messageOf(error));
   }
 
   private async advance(given?: Controller): Promise<Trial | undefined> {

@@ -1,9 +1,8 @@
-import { LimberError } from '../../base/errors.ts';
-import { createStrategy } from '../adapt/index.ts';
 import type { Observation, Strategy } from '../adapt/strategy.ts';
 import type { Run } from '../api/runs.ts';
 import type { Archive } from '../archive/archive.ts';
-import { type Attempt, attemptsOf, isTrial, observationOf, strategyOptionsOf } from './run.ts';
+import { strategyOf } from './adapt.ts';
+import { type Attempt, attemptsOf, isTrial, observationOf } from './run.ts';
 
 export interface Replay {
   id: string;
@@ -17,9 +16,7 @@ const SAME_GENE = 1e-6;
 
 /** Yields each attempt of a run with the strategy as it stood when it chose that attempt. Nothing moves. */
 export function* retrace(run: Run, archive: Archive, history?: readonly Observation[]): Generator<[Attempt, Strategy]> {
-  if (run.strategy === 'external')
-    throw new LimberError('bad-input', `${run.id} was driven from outside: it has no strategy to replay.`);
-  const strategy = createStrategy(run.strategy, strategyOptionsOf(run, archive, history));
+  const strategy = strategyOf(run, archive, history);
   for (const attempt of attemptsOf(run)) {
     yield [attempt, strategy];
     if (!isTrial(attempt) || !attempt.unfinished) strategy.tell(observationOf(attempt));

@@ -1,4 +1,4 @@
-import { LimberError } from '../../base/errors.ts';
+import { asLimberError, ERROR_CODES, LimberError } from '../../base/errors.ts';
 import { round } from '../../base/numbers.ts';
 import type { Point } from '../../base/plane.ts';
 import { validate } from '../../base/validate.ts';
@@ -64,6 +64,12 @@ export function requireSameArm(run: Run, rig: Rig): void {
   if (run.rig === rig.parts.name && String(run.geometry.links) === String(rig.geometry.links)) return;
   const found = run.rig === rig.parts.name ? 'whose links have changed since' : `not on ${rig.parts.name}`;
   throw new LimberError('wrong-state', `${run.id} was made on the rig ${run.rig}, ${found}.`);
+}
+
+/** What an error makes of a run or a campaign. Either can be resumed. */
+export function statusAfter(error: unknown): 'faulted' | 'interrupted' {
+  const { code } = asLimberError(error);
+  return ERROR_CODES[code].exit === 3 && code !== 'store-failed' ? 'faulted' : 'interrupted';
 }
 
 /** Trials and refusals, in the order in which they happened. */

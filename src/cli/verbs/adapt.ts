@@ -4,16 +4,16 @@ import type { Point } from '../../../base/plane.ts';
 import { type Damage, formatDamage, parseDamage } from '../../../hal/model/damage.ts';
 import { roomWarnings } from '../../../hal/model/room.ts';
 import { loadRigFile } from '../../../hal/rig-file.ts';
-import { dataDirectory } from '../../../platform/data-dir.ts';
+import { checkWritable } from '../../../platform/files.ts';
 import { canResume, type Run, type RunOptionsInput } from '../../api/runs.ts';
 import { DEFAULT_STRATEGY, STRATEGY_NAMES, strategySettingsSchema } from '../../api/strategies.ts';
 import type { Archive } from '../../archive/archive.ts';
-import { ArchiveLibrary } from '../../archive/library.ts';
+import type { ArchiveLibrary } from '../../archive/library.ts';
 import { finishRun } from '../../runs/adapt.ts';
 import { createRun, defaultTarget, lastDamageOf, requireSameArm } from '../../runs/run.ts';
-import { Store } from '../../runs/store.ts';
+import type { Store } from '../../runs/store.ts';
 import { point, repeated } from '../arguments.ts';
-import { globalOptions, note, printResult, progress } from '../output.ts';
+import { note, printResult, progress } from '../output.ts';
 import { addRigOptions, type Session, withRig } from '../rig-session.ts';
 import {
   addRunOptions,
@@ -25,6 +25,7 @@ import {
 } from '../run-options.ts';
 import { attemptText, openingText, outcomeText } from '../run-text.ts';
 import { givenSettings } from '../settings.ts';
+import { type Storage, withStorage } from '../storage.ts';
 
 interface Flags extends RunFlags {
   damage?: string[];
@@ -55,18 +56,11 @@ export function define(command: Command): void {
     .option('--strategy <name>', `${STRATEGY_NAMES.join(', ')} (default: ${DEFAULT_STRATEGY})`, strategyName)
     .option('--continue-from <id>', 'start from what an earlier run on this arm learned');
   addRunOptions(command);
-  command.action(async (flags: Flags) => {
-    const dataDir = dataDirectory(globalOptions(command).dataDir);
-    const store = new Store(dataDir);
-    try {
-      await adapt(command, flags, store, new ArchiveLibrary(dataDir));
-    } finally {
-      store.close();
-    }
-  });
+  command.action((flags: Flags) => withStorage(command, (storage) => adapt(command, flags, storage)));
 }
 
-async function adapt(command: Command, flags: Flags, store: Store, library: ArchiveLibrary): Promise<void> {
+async function adapt(command: Command, flags: Flags, { store, library }: Storage): Promise<void> {
+  if (flags.report) await checkWritable(flags.report);
   if (flags.resume) refuseBesideResume(command, ['damage']);
   const resumed = flags.resume === undefined ? undefined : store.runs.resumable(flags.resume);
   const file = await loadRigFile(flags.rig ?? (resumed ? rigToResumeOn(resumed) : 'sim'));

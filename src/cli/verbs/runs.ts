@@ -1,21 +1,17 @@
 import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { LimberError } from '../../../base/errors.ts';
-import { dataDirectory } from '../../../platform/data-dir.ts';
 import { writeUserFile } from '../../../platform/files.ts';
 import type { Run, RunSummary } from '../../api/runs.ts';
-import { ArchiveLibrary } from '../../archive/library.ts';
 import type { Replay } from '../../runs/replay.ts';
 import { attemptsOf } from '../../runs/run.ts';
-import { Store } from '../../runs/store.ts';
 import { integer } from '../arguments.ts';
 import { globalOptions, note, printResult, table } from '../output.ts';
 import { attemptText, centimetres, openingText, outcomeText, pointText } from '../run-text.ts';
+import { type Storage, withStorage } from '../storage.ts';
 
-interface Context {
+interface Context extends Storage {
   command: Command;
-  store: Store;
-  library: ArchiveLibrary;
 }
 
 interface ExportFlags {
@@ -29,15 +25,7 @@ const ID = ['<id>', "a run's id, or `last`"] as const;
 export function define(runs: Command): void {
   const verb = (name: string, summary: string, act: (context: Context) => Promise<void> | void): Command => {
     const command = runs.command(name).description(summary);
-    return command.action(async () => {
-      const dataDir = dataDirectory(globalOptions(command).dataDir);
-      const store = new Store(dataDir);
-      try {
-        await act({ command, store, library: new ArchiveLibrary(dataDir) });
-      } finally {
-        store.close();
-      }
-    });
+    return command.action(() => withStorage(command, (storage) => act({ command, ...storage })));
   };
   verb('list', 'list runs, newest first', list)
     .option('--limit <n>', 'how many', integer, 20)

@@ -63,14 +63,19 @@ export class CampaignStore {
     );
   }
 
-  /** Takes over an unfinished campaign that no living process has, and marks it `running`. */
+  /** The campaign, if it is unfinished and no living process has it. */
+  resumable(id: string): Campaign {
+    const campaign = this.get(id);
+    if (campaign.status === 'running') throw new LimberError('busy', `${id} is running already.`);
+    if (campaign.status === 'finished')
+      throw new LimberError('wrong-state', `${id} is finished, so it cannot be resumed.`);
+    return campaign;
+  }
+
+  /** Takes over a resumable campaign, and marks it `running`. */
   resume(id: string): Campaign {
     return this.database.transaction(() => {
-      const campaign = this.get(id);
-      if (campaign.status === 'running') throw new LimberError('busy', `${id} is running already.`);
-      if (campaign.status === 'finished')
-        throw new LimberError('wrong-state', `${id} is finished, so it cannot be resumed.`);
-      const resumed: Campaign = { ...campaign, status: 'running', reason: undefined, endedAt: undefined };
+      const resumed: Campaign = { ...this.resumable(id), status: 'running', reason: undefined, endedAt: undefined };
       this.save(resumed);
       return resumed;
     });
