@@ -6,7 +6,7 @@ import { MAX_GRID_SIZE } from '../api/archives.ts';
 import { badRow, readTable, type Table } from '../tables/read.ts';
 import { type Archive, eliteCount, performanceOf } from './archive.ts';
 import { defaultExtent } from './grid.ts';
-import { countBlocked, distinctRows, fitGridSize } from './survey.ts';
+import { countOddRows, distinctRows, fitGridSize } from './survey.ts';
 
 export interface ReadOptions {
   /** The arm that the genes will drive; unless given, the default arm with as many joints as the file has genes. */
@@ -49,11 +49,11 @@ export async function readArchive(path: string, options: ReadOptions = {}): Prom
   const distinct = distinctRows(archive);
   archive.gridSize = fitGridSize(archive, distinct);
   if (options.onNote) {
-    const { colliding, beyondStops } = countBlocked(archive);
+    const { duplicates, colliding, beyondStops } = countOddRows(archive, distinct);
     const findings = [
-      [eliteCount(archive) - distinct.length, 'are duplicates of an earlier row'],
-      [colliding, 'collide; the guard will refuse them'],
-      [beyondStops, "pass a joint's stop; the guard will refuse them"],
+      [duplicates, 'are duplicates of an earlier row'],
+      [colliding, 'collide'],
+      [beyondStops, "pass a joint's stop"],
       [misplaced, 'state a position that their genes do not give; the genes count'],
     ];
     for (const [count, finding] of findings) {

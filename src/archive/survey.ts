@@ -52,9 +52,12 @@ export function fitGridSize({ geometry, x, y }: Archive, rows: readonly number[]
   return size <= MAX_GRID_SIZE && !separates(size + 1, MANY_STRAYS) ? size : sizeAt(USUAL_FILL);
 }
 
-/** How many elites the guard would refuse on the intact arm. */
-export function countBlocked(archive: Archive): { colliding: number; beyondStops: number } {
-  const counts = { colliding: 0, beyondStops: 0 };
+/** How many rows repeat an earlier one, and how many the guard would refuse on the intact arm. */
+export function countOddRows(
+  archive: Archive,
+  distinct = distinctRows(archive),
+): { duplicates: number; colliding: number; beyondStops: number } {
+  const counts = { duplicates: eliteCount(archive) - distinct.length, colliding: 0, beyondStops: 0 };
   for (let elite = 0; elite < eliteCount(archive); elite++) {
     const angles = controllerAt(archive, elite).map(angleOfGene);
     if (collides(archive.geometry, angles)) counts.colliding++;

@@ -80,8 +80,8 @@ describe('reading an archive', () => {
     expect(eliteCount(await readArchive(path))).toBe(5);
     expect(await notesOn(path, uniformGeometry(8, 0.62, radians(60)))).toEqual([
       '2 of 5 rows are duplicates of an earlier row.',
-      '1 of 5 rows collide; the guard will refuse them.',
-      "1 of 5 rows pass a joint's stop; the guard will refuse them.",
+      '1 of 5 rows collide.',
+      "1 of 5 rows pass a joint's stop.",
       '1 of 5 rows state a position that their genes do not give; the genes count.',
     ]);
     expect(await notesOn(csv([rows[0]]))).toEqual([]);
