@@ -13,22 +13,31 @@ type GapVisitor = (gap: number, link: number, obstacle: 'link' | 'keep-out', ind
  * more negative with its depth. Gaps that are evidently above `beyond` are skipped.
  */
 export function visitGaps(geometry: Geometry, angles: Angles, visit: GapVisitor, beyond = Infinity): void {
+  visitGapsAt(geometry, jointPositions(geometry, angles), visit, beyond);
+}
+
+function visitGapsAt(geometry: Geometry, points: readonly Point[], visit: GapVisitor, beyond: number): void {
   const { links, linkWidth, keepOuts } = geometry;
-  const points = jointPositions(geometry, angles);
   for (let link = 0; link < links.length; link++) {
     const start = points[link];
     const end = points[link + 1];
     let between = 0;
+    // A chain that is far from this link needs some length to come back; measured like `between`.
+    let farUpTo = 0;
     for (let other = link + 2; other < links.length; other++) {
       between += links[other - 1];
+      if (between + links[other] < farUpTo) continue;
       // Links that are close along the chain are never further apart than the chain between them is long.
       const required = Math.min(linkWidth, Math.max(between - 2 * ELITE_MARGIN, between / 4));
       const dx = (start.x + end.x - points[other].x - points[other + 1].x) / 2;
       const dy = (start.y + end.y - points[other].y - points[other + 1].y) / 2;
-      if (Math.sqrt(dx * dx + dy * dy) - (links[link] + links[other]) / 2 - required > beyond) continue;
+      const toMiddle = Math.sqrt(dx * dx + dy * dy) - links[link] / 2;
+      farUpTo = between + links[other] / 2 + toMiddle - linkWidth - beyond;
+      if (toMiddle - links[other] / 2 - required > beyond) continue;
       visit(segmentGap(start, end, points[other], points[other + 1]) - required, link, 'link', other);
     }
     for (let box = 0; box < keepOuts.length; box++) {
+      if (axisSeparation(start, end, keepOuts[box]) - linkWidth / 2 > beyond) continue;
       visit(boxGap(start, end, keepOuts[box]) - linkWidth / 2, link, 'keep-out', box);
     }
   }
@@ -36,11 +45,16 @@ export function visitGaps(geometry: Geometry, angles: Angles, visit: GapVisitor,
 
 /** The smallest gap in a pose, in metres, capped at `enough`. A low cap saves time. */
 export function clearance(geometry: Geometry, angles: Angles, enough = Infinity): number {
+  return clearanceAt(geometry, jointPositions(geometry, angles), enough);
+}
+
+/** The same, for a caller that has the pose's `jointPositions` already. */
+export function clearanceAt(geometry: Geometry, points: readonly Point[], enough: number): number {
   let least = enough;
   const keepLeast = (gap: number): void => {
     if (gap < least) least = gap;
   };
-  visitGaps(geometry, angles, keepLeast, enough);
+  visitGapsAt(geometry, points, keepLeast, enough);
   return least;
 }
 
@@ -78,8 +92,19 @@ function segmentGap(a: Point, b: Point, c: Point, d: Point): number {
   return crossing ? -nearest : nearest;
 }
 
+/** How far a segment stays from a box along x or along y: never more than their distance. */
+function axisSeparation(a: Point, b: Point, { x, y }: Box): number {
+  return Math.max(
+    x.min - Math.max(a.x, b.x),
+    Math.min(a.x, b.x) - x.max,
+    y.min - Math.max(a.y, b.y),
+    Math.min(a.y, b.y) - y.max,
+  );
+}
+
 /** The distance from a segment to a box; if they overlap, minus the depth along the best separating axis. */
-function boxGap(a: Point, b: Point, { x, y }: Box): number {
+function boxGap(a: Point, b: Point, box: Box): number {
+  const { x, y } = box;
   const corners = [
     { x: x.min, y: y.min },
     { x: x.min, y: y.max },
@@ -96,14 +121,7 @@ function boxGap(a: Point, b: Point, { x, y }: Box): number {
     rightmost = Math.min(rightmost, offset);
     nearest = Math.min(nearest, squaredDistanceToSegment(corner, a, b));
   }
-  const separation = Math.max(
-    x.min - Math.max(a.x, b.x),
-    Math.min(a.x, b.x) - x.max,
-    y.min - Math.max(a.y, b.y),
-    Math.min(a.y, b.y) - y.max,
-    rightmost,
-    -leftmost,
-  );
+  const separation = Math.max(axisSeparation(a, b, box), rightmost, -leftmost);
   if (separation <= 0) return separation;
   const toBox = (end: Point): number =>
     (end.x - clamp(end.x, x.min, x.max)) ** 2 + (end.y - clamp(end.y, y.min, y.max)) ** 2;

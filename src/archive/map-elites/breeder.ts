@@ -1,6 +1,6 @@
 import { clamp } from '../../../base/plane.ts';
 import { Random } from '../../../base/random.ts';
-import { collides } from '../../../hal/model/collisions.ts';
+import { clearanceAt } from '../../../hal/model/collisions.ts';
 import { angleOfGene, geneOfAngle, jointPositions } from '../../../hal/model/kinematics.ts';
 import { performanceOf } from '../archive.ts';
 import type { Recipe } from '../recipe.ts';
@@ -131,7 +131,7 @@ export class Breeder {
     const tip = points[controller.length];
     const performance = performanceOf(controller);
     if (!elites.wouldWin(tip.x, tip.y, performance)) return;
-    if (!settings.allowCollisions && collides(geometry, angles, settings.margin)) return;
+    if (!settings.allowCollisions && clearanceAt(geometry, points, settings.margin) < settings.margin) return;
 
     const start = this.winnersStart + this.winnerCount++ * elites.recordLength;
     let sum = 0;
