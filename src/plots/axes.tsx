@@ -14,12 +14,19 @@ export interface Tick {
 export function ticksOf(scale: Scale, spacing: number, wholeNumbers = false): Tick[] {
   const [from, to] = scale.range();
   const count = Math.max(2, Math.round(Math.abs(to - from) / spacing));
+  const values = scale.ticks(count);
+  const decades = 'base' in scale ? values.filter((value) => /^-?1e/.test(value.toExponential())) : [];
+  if (decades.length > 2) return decades.map((value) => ({ at: scale(value), text: powerOfTen(value) }));
   const format = scale.tickFormat(count, wholeNumbers ? ',d' : 'base' in scale ? ',~g' : undefined);
-  return scale
-    .ticks(count)
+  return values
     .filter((value) => !wholeNumbers || Number.isInteger(value))
     .map((value) => ({ at: scale(value), text: format(value) }))
     .filter(({ text }) => text !== '');
+}
+
+function powerOfTen(value: number): string {
+  const exponent = String(Math.round(Math.log10(Math.abs(value))));
+  return `${value < 0 ? '−' : ''}10${exponent.replace('-', '⁻').replace(/\d/g, (digit) => '⁰¹²³⁴⁵⁶⁷⁸⁹'[Number(digit)])}`;
 }
 
 interface AxesProps {

@@ -39,11 +39,11 @@ export function Figure({ width, height, title, subtitle, children }: FigureProps
     >
       <rect width={width} height={height} fill={PAPER} />
       <text x={INSET} y={21} font-size={14} font-weight="bold">
-        {fitText(title, width - INSET, 14)}
+        {fitText(title, width - INSET, 15)}
       </text>
       {subtitle && (
         <text x={INSET} y={38} fill={MUTED}>
-          {fitText(subtitle, width - INSET, 11)}
+          {fitText(subtitle, width - INSET)}
         </text>
       )}
       {children}

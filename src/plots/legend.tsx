@@ -8,7 +8,7 @@ export interface LegendEntry {
 }
 
 const MARK_WIDTH = 23;
-const GAP = 12;
+const GAP = 14;
 const ROW_HEIGHT = 18;
 
 export function lineMark(color: string, dashed = false): VNode {

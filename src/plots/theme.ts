@@ -14,14 +14,20 @@ export function seriesColor(index: number): string {
   return SERIES_COLORS[index % SERIES_COLORS.length];
 }
 
-/** A generous guess, since figures are laid out where no text can be measured. */
+/** A close guess, since figures are laid out where no text can be measured. */
 export function textWidth(text: string, fontSize = 12): number {
-  return text.length * fontSize * 0.54;
+  const narrow = text.match(/[ fijlrt.,:;'()-]/g)?.length ?? 0;
+  const wide = text.match(/[mwA-Z%]|[\u2e80-\uffff]/g)?.length ?? 0;
+  return fontSize * (0.56 * text.length - 0.27 * narrow + 0.27 * wide);
 }
 
 /** Cuts `text` short with an ellipsis where it would pass `width`. */
 export function fitText(text: string, width: number, fontSize = 12): string {
-  const room = Math.floor(width / textWidth('x', fontSize));
-  const characters = [...text];
-  return characters.length <= room ? text : `${characters.slice(0, room - 1).join('')}…`;
+  if (textWidth(text, fontSize) <= width) return text;
+  let room = width - fontSize;
+  const kept = [...text].filter((character) => {
+    room -= textWidth(character, fontSize);
+    return room >= 0;
+  });
+  return `${kept.join('')}…`;
 }

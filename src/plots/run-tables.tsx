@@ -1,0 +1,44 @@
+import type { VNode } from 'preact';
+import type { Belief } from '../api/belief.ts';
+import type { Run } from '../api/runs.ts';
+import { Facts, Table } from './tables.tsx';
+import { centimetres, damageWords, fixed, percent, pointWords, timeWords, toleranceWords } from './words.ts';
+
+export function beliefWords({ summary, probability }: Belief): string {
+  return `${summary} (${percent(probability)})`;
+}
+
+export function RunFacts({ run }: { run: Run }): VNode {
+  const closest = run.closest?.distance ?? undefined;
+  return (
+    <Facts
+      facts={{
+        Target: `${pointWords(run.target)} m, within ${toleranceWords(run.tolerance)}`,
+        Strategy: `${run.strategy}, seed ${run.seed}`,
+        Rig: run.rig,
+        'Injected damage': damageWords(run.damage),
+        'The strategy believes': run.belief && beliefWords(run.belief),
+        'Closest trial': closest === undefined ? undefined : centimetres(closest),
+        'Refused moves': run.refusals.length || undefined,
+        Reason: run.reason,
+        Started: timeWords(run.createdAt),
+        Run: run.id,
+        Continues: run.continueFrom,
+      }}
+    />
+  );
+}
+
+export function TrialTable({ run }: { run: Run }): VNode {
+  const believes = run.trials.some(({ belief }) => belief);
+  const rows = run.trials.map(({ number, position, distance, missing, damage, belief }) => [
+    number,
+    position ? `${fixed(position.x, 3)}, ${fixed(position.y, 3)}` : missing,
+    distance === null ? '–' : centimetres(distance),
+    damageWords(damage),
+    ...(believes ? [belief && beliefWords(belief)] : []),
+  ]);
+  return (
+    <Table columns={['Trial', 'Tip (m)', 'Distance', 'Injected damage', ...(believes ? ['Belief'] : [])]} rows={rows} />
+  );
+}
