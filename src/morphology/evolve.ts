@@ -1,14 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { sum } from 'd3-array';
-import { z } from 'zod';
 import { Random } from '../../base/random.ts';
 import { validate } from '../../base/validate.ts';
 import { crossOver, mutate, randomGenome, roulette } from './breeding.ts';
 import { decodeGenome, type Genome } from './genome.ts';
 import { ScoringPool } from './pool.ts';
-import { layoutName } from './robot.ts';
+import { layoutName, type Robot } from './robot.ts';
 import type { Score } from './score.ts';
-import { type EvolutionSettings, evolutionSettings } from './settings.ts';
+import { type EvolutionSettings, evolveOptions } from './settings.ts';
 
 export interface Individual extends Score {
   genome: Genome;
@@ -44,20 +43,25 @@ export interface EvolveOptions extends Partial<EvolutionSettings> {
   onGeneration?(generation: Generation): void;
 }
 
-const evolveOptions = evolutionSettings.extend({ workers: z.int().min(1).max(64).optional() });
-
 /** Up to this many floats, scoring a genome costs less than sending it to another thread. */
 const SHORT_GENOME = 60;
 
-/** Fitter first and, among equals, the smaller robot. */
+const UNSCORED: Score = { blocks: 0, states: 0, reach: 0, fitness: 0 };
+
+/** Fitter first and, among equals, the smaller robot; but any robot before an empty or unscored one. */
 function byMerit(a: Individual, b: Individual): number {
-  return b.fitness - a.fitness || a.blocks - b.blocks;
+  return b.fitness - a.fitness || Math.sign(b.blocks) - Math.sign(a.blocks) || a.blocks - b.blocks;
+}
+
+/** One that was past a limit counts as having no blocks. */
+export function robotOf({ genome, blocks }: Individual, settings: EvolutionSettings): Robot {
+  return blocks > 0 ? decodeGenome(genome, settings) : [];
 }
 
 function bestDistinct(candidates: readonly Individual[], settings: EvolutionSettings): Individual[] {
   const distinct = new Map<string, Individual>();
   for (const candidate of candidates.toSorted(byMerit)) {
-    const name = layoutName(decodeGenome(candidate.genome, settings));
+    const name = layoutName(robotOf(candidate, settings));
     if (!distinct.has(name)) distinct.set(name, candidate);
     if (distinct.size === settings.top) break;
   }
@@ -106,15 +110,7 @@ export async function evolveRobots({ signal, onGeneration, ...options }: EvolveO
             )
           : breed(population, settings.population - elite.length, settings, random);
       const scores = await pool.score(genomes);
-      const born = genomes.map((genome, index): Individual => {
-        const score = scores[index] ?? {
-          blocks: decodeGenome(genome, settings).length,
-          states: 0,
-          reach: 0,
-          fitness: 0,
-        };
-        return { genome, ...score, generation };
-      });
+      const born = genomes.map((genome, index): Individual => ({ genome, ...(scores[index] ?? UNSCORED), generation }));
       population = [...elite, ...born];
       top = bestDistinct([...top, ...born], settings);
       generations.push(summarise(generation, population, scores.filter((score) => !score).length));

@@ -1,3 +1,4 @@
+import { LimberError } from '../../base/errors.ts';
 import type { Point } from '../../base/plane.ts';
 
 /** Normal, swivel with a positive cut, swivel with a negative cut, electromagnet: in the order that a gene picks them. */
@@ -20,6 +21,27 @@ export const DIRECTIONS: readonly Point[] = [
 ];
 
 export const LIMITS = { genome: 1000, blocks: 200, hinges: 30, states: 100_000 } as const;
+
+export function checkBlockCount({ length }: Robot): void {
+  if (length > LIMITS.blocks) {
+    throw new LimberError('too-large', `The robot has ${length} blocks; the limit is ${LIMITS.blocks}.`);
+  }
+}
+
+export const NOT_IN_ONE_PIECE = 'Expected a robot in one piece, with each block on a whole-numbered cell of its own.';
+
+export function checkBlocks(robot: Robot): void {
+  checkBlockCount(robot);
+  for (const { x, y, type } of robot) {
+    if (!BLOCK_TYPES.includes(type)) {
+      throw new LimberError('bad-input', `Expected a block of type ${BLOCK_TYPES.join(' or ')}, found ${type}.`);
+    }
+    const steps = Math.abs(x - robot[0].x) + Math.abs(y - robot[0].y);
+    if (!(Number.isInteger(x) && Number.isInteger(y) && steps < robot.length)) {
+      throw new LimberError('bad-input', NOT_IN_ONE_PIECE);
+    }
+  }
+}
 
 export function isSwivel(type: BlockType): boolean {
   return type === '/' || type === '\\';

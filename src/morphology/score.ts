@@ -21,6 +21,7 @@ export interface Analysis {
   score: Score;
   /** The robot in each of its first few states, beginning with the one that was given. */
   poses: Robot[];
+  /** The places in the robot of its end-effectors. */
   effectors: number[];
   reach: Point[];
   /** The copy that fits the reach best; empty if there is no reach. */
@@ -48,7 +49,7 @@ export function scoreGenome(genome: Genome, options?: EncodingOptions): Score {
   return scoreRobot(decodeGenome(genome, options));
 }
 
-export function analyseRobot(robot: Robot, maxPoses: number): Analysis {
+export function analyseRobot(robot: Robot, maxPoses = 64): Analysis {
   const { score, links, states, effectors, reach, copy } = solve(robot, LIMITS.states);
   const pose = (state: number, shift = 0): Robot => {
     const blocks = [...robot];

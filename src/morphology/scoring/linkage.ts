@@ -1,5 +1,5 @@
 import { LimberError } from '../../../base/errors.ts';
-import { type BlockType, isSwivel, LIMITS, type Robot } from '../robot.ts';
+import { type BlockType, checkBlocks, isSwivel, LIMITS, NOT_IN_ONE_PIECE, type Robot } from '../robot.ts';
 import { cellOf, createBoard, STEPS } from './lattice.ts';
 
 /**
@@ -56,14 +56,12 @@ export function placeLink(link: Link, state: number): number {
 const blockAt = createBoard();
 
 export function linkageOf(robot: Robot): Linkage {
-  if (robot.length > LIMITS.blocks) {
-    throw new LimberError('too-large', `The robot has ${robot.length} blocks; the limit is ${LIMITS.blocks}.`);
-  }
+  checkBlocks(robot);
   for (let block = 0; block < robot.length; block++) blockAt[cellOf(robot[block], robot[0])] = block + 1;
   const { links, sides } = explore(robot);
   for (const block of robot) blockAt[cellOf(block, robot[0])] = 0;
   if (links.length < robot.length) {
-    throw new LimberError('bad-input', 'Expected a robot in one piece, with each block on a cell of its own.');
+    throw new LimberError('bad-input', NOT_IN_ONE_PIECE);
   }
   if (sides.length > LIMITS.hinges) {
     const found = `The robot has ${sides.length} swivels that join two sides without a loop`;
