@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { LimberError } from '../../../base/errors.ts';
+import { round } from '../../../base/numbers.ts';
+import { degrees } from '../../../base/plane.ts';
+import { loadRigFile } from '../../../hal/rig-file.ts';
+import type { RegisterOptions, Registration } from '../../setup/register.ts';
+import { decimal, integer } from '../arguments.ts';
+import { printResult, progress, table } from '../output.ts';
+import { addRigOptions, type RigFlags, withRig } from '../rig-session.ts';
+
+interface Options extends RigFlags, Pick<RegisterOptions, 'poses' | 'seed' | 'maxError'> {
+  dryRun?: boolean;
+}
+
+export function define(command: Command): void {
+  addRigOptions(command, 'the rig file to register and save into')
+    .option('--poses <n>', 'how many poses to see the marker in (default: 8 for each joint)', integer)
+    .option('--max-error <metres>', 'the largest RMS error to accept (default: 0.01)', decimal)
+    .option('--seed <n>', 'picks the poses (default: 1)', integer)
+    .option('--dry-run', 'move and fit, but save nothing')
+    .action(async ({ rig: source, dryRun, poses, seed, maxError }: Options) => {
+      if (!source) throw new LimberError('bad-input', 'Say which rig to register, with --rig FILE.');
+      const file = await loadRigFile(source);
+      const { checkRegistration, register, saveRegistration } = await import('../../setup/register.ts');
+      const saved = dryRun ? null : (file.path ?? null);
+      await withRig(command, file, async ({ rig, signal, enable }) => {
+        const settings = checkRegistration(rig, { poses, seed, maxError });
+        await enable();
+        const registration = await register(rig, { ...settings, signal, onProgress: progress('Measuring poses') });
+        if (saved) await saveRegistration(file, registration);
+        const joints = registration.joints.map(({ offset, gain }) => ({ offsetDegrees: degrees(offset), gain }));
+        const { frame, marker, error } = registration;
+        printResult(command, { error, poses: registration.poses, frame, marker, joints, saved }, () =>
+          describe(registration, saved),
+        );
+      });
+    });
+}
+
+function describe({ frame, joints, marker, error, poses }: Registration, saved: string | null): string {
+  const mm = (metres: number): string => `${round(1000 * metres, 1)} mm`;
+  const view = [
+    `turned ${round(frame.rotation, 1)}°`,
+    `${Number(frame.scale.toPrecision(4))} m for each unit`,
+    frame.mirror && 'y reversed',
+    frame.perspective && 'perspective',
+    frame.lens && 'lens distortion',
+  ];
+  const visible = Object.entries(frame.visible ?? {}).map(
+    ([axis, { min, max }]) => `${axis} from ${round(min, 2)} to ${round(max, 2)} m`,
+  );
+  const beside = frame.tag
+    ? `, ${mm(marker.right)} to its right`
+    : ' (part of the error: this tracker sees no heading)';
+  return [
+    table([
+      ['joint', 'zero was off by', 'turned per degree'],
+      ...joints.map(({ offset, gain }, joint) => [
+        joint,
+        joint ? `${round(degrees(offset), 2)}°` : 'held',
+        `${gain.toFixed(3)}°`,
+      ]),
+    ]),
+    '',
+    `Tracker: ${view.filter(Boolean).join(', ')}`,
+    `Marker:  ${mm(marker.ahead)} beyond the tip${beside}`,
+    `Visible: ${visible.join(', ')} (hidden in ${poses.hidden} poses)`,
+    `Error:   ${mm(error.rms)} RMS, ${mm(error.max)} at worst, on ${poses.checked} poses besides the ${poses.fitted} fitted`,
+    saved ? `Saved to ${saved}.` : 'Nothing was saved.',
+  ].join('\n');
+}
