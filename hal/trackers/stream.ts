@@ -54,7 +54,7 @@ export abstract class StreamingTracker implements Tracker {
     }
   }
 
-  async read(signal: AbortSignal): Promise<Reading & { unchanged?: boolean }> {
+  async read(signal: AbortSignal): Promise<Reading> {
     const { latencyMs, timeoutMs } = this.stream;
     const began = performance.now();
     const samples: Sample[] = [];

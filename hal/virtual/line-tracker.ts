@@ -1,7 +1,8 @@
 import { round } from '../../base/numbers.ts';
 import type { Point } from '../../base/plane.ts';
 import { Random } from '../../base/random.ts';
-import { encodeTrackerLine, TRACKER_COUNTS } from '../../firmware-protocol/line/tracker.ts';
+import { MAX_SEQUENCE } from '../../firmware-protocol/line/frame.ts';
+import { encodeTrackerLine } from '../../firmware-protocol/line/tracker.ts';
 import { METRES_PER_UNIT } from '../trackers/settings.ts';
 import type { VirtualArm } from './arm.ts';
 import { watchMarker } from './marker-watch.ts';
@@ -12,7 +13,7 @@ import type { VirtualDevice } from './wire.ts';
 export class VirtualLineTracker implements VirtualDevice {
   readonly baud = 115_200;
   private readonly random: Random;
-  private count = 0;
+  private looks = 0;
   private stop?: () => void;
 
   constructor(
@@ -24,7 +25,7 @@ export class VirtualLineTracker implements VirtualDevice {
 
   powerOn(send: (frame: Uint8Array) => void): void {
     this.dispose();
-    this.count = 0;
+    this.looks = 0;
     this.stop = watchMarker(this.arm, this.options, (marker) => Buffer.from(this.lineFor(marker)), send);
   }
 
@@ -40,6 +41,6 @@ export class VirtualLineTracker implements VirtualDevice {
       round((metres + this.random.normal(noise)) / METRES_PER_UNIT[units], decimals);
     const position = marker && { x: measure(marker.x), y: measure(mirror ? -marker.y : marker.y) };
     if (plain) return position ? `${position.x},${position.y}\r\n` : 'nan,nan\r\n';
-    return encodeTrackerLine({ count: this.count++ % TRACKER_COUNTS, position });
+    return `${encodeTrackerLine({ sequence: this.looks++ % (MAX_SEQUENCE + 1), position })}\n`;
   }
 }

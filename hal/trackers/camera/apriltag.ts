@@ -23,6 +23,8 @@ export async function loadAprilTags(): Promise<AprilTags> {
   const parameters = new cv.aruco_DetectorParameters();
   parameters.cornerRefinementMethod = cv.CORNER_REFINE_SUBPIX;
   parameters.cornerRefinementMinAccuracy = 0.01;
+  // In cells. The default leaves a small tag a window of one pixel, and four times the error.
+  parameters.relativeCornerRefinmentWinSize = 0.8;
   const detector = new cv.aruco_ArucoDetector(dictionary, parameters, new cv.aruco_RefineParameters(10, 3, true));
   const image = new cv.Mat();
 

@@ -1,5 +1,6 @@
 import type { Point } from '../../../base/plane.ts';
-import { decodeTrackerLine, MAX_TRACKER_LINE } from '../../../firmware-protocol/line/tracker.ts';
+import { MAX_LINE } from '../../../firmware-protocol/line/frame.ts';
+import { decodeTrackerLine } from '../../../firmware-protocol/line/tracker.ts';
 import { splitLines } from '../../serial/lines.ts';
 import { SerialLink } from '../../serial/link.ts';
 import type { SerialBinding } from '../../serial/ports.ts';
@@ -14,8 +15,8 @@ const BOOT_MS = 3000;
 /** Listens to a serial port, and never writes to it. */
 export class LineTracker extends StreamingTracker {
   private readonly link: SerialLink;
-  /** The count of the last checksummed line. Once there is one, a plain line can only be a piece of a broken one. */
-  private count?: number;
+  /** Of the last checksummed line. Once there is one, a plain line can only be a piece of a broken one. */
+  private sequence?: number;
   /** The last line, if it could not be read. */
   private unreadable?: string;
 
@@ -28,10 +29,10 @@ export class LineTracker extends StreamingTracker {
   }
 
   protected async open(): Promise<void> {
-    this.count = undefined;
+    this.sequence = undefined;
     this.unreadable = undefined;
     await this.link.open({
-      data: splitLines(MAX_TRACKER_LINE, (line) => this.hear(line)),
+      data: splitLines(MAX_LINE, (line) => this.hear(line)),
       lost: (error) => this.lose(error),
     });
     // Silence is no failure here: some trackers print nothing while the marker is hidden.
@@ -54,11 +55,11 @@ export class LineTracker extends StreamingTracker {
     this.unreadable = undefined;
     const checked = decodeTrackerLine(line);
     if (checked) {
-      this.report(this.sightingOf(checked.position), 0, checked.count === this.count);
-      this.count = checked.count;
+      this.report(this.sightingOf(checked.position), 0, checked.sequence === this.sequence);
+      this.sequence = checked.sequence;
       return;
     }
-    const plain = this.count === undefined ? parsePlainLine(line) : undefined;
+    const plain = this.sequence === undefined ? parsePlainLine(line) : undefined;
     if (plain === undefined) this.unreadable = line;
     else if (this.settings.hiddenAt.some(([x, y]) => x === plain?.x && y === plain.y)) this.report(HIDDEN);
     else this.report(this.sightingOf(plain));

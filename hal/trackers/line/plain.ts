@@ -10,10 +10,10 @@ export function parsePlainLine(line: string): Point | null | undefined {
     .toLowerCase()
     .replace(/^[([](.*)[)\]]$/, '$1')
     .replace(/^x\s*[=:](.*)y\s*[=:]/, '$1')
+    .replace(/[,;]$/, '')
     .trim();
   if (NO_MARKER.test(bare)) return null;
   const parts = bare.includes(';') ? bare.replaceAll(',', '.').split(';') : bare.split(/\s*,\s*|\s+/);
-  if (parts.at(-1) === '') parts.pop();
   const [x, y] = parts.map(parseDecimal);
   return parts.length === 2 && Number.isFinite(x + y) ? { x, y } : undefined;
 }

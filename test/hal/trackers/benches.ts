@@ -7,6 +7,7 @@ import { LineTracker } from '../../../hal/trackers/line/line-tracker.ts';
 import { lineTrackerSchema } from '../../../hal/trackers/line/settings.ts';
 import { PushTracker } from '../../../hal/trackers/push/push-tracker.ts';
 import { pushTrackerSchema } from '../../../hal/trackers/push/settings.ts';
+import { SimTracker } from '../../../hal/trackers/sim.ts';
 import { VirtualArm } from '../../../hal/virtual/arm.ts';
 import { virtualCamera } from '../../../hal/virtual/camera/camera.ts';
 import { serveVirtualCamera } from '../../../hal/virtual/camera/serve.ts';
@@ -32,16 +33,21 @@ const bench =
     return { ...parts, faults, connect: () => parts.tracker.connect(listener) };
   };
 
-export const lineBench = bench((arm, options, settings) => {
-  const wire = new VirtualWire(new VirtualLineTracker(arm, options));
-  return {
-    wire,
-    tracker: new LineTracker(lineTrackerSchema.parse({ driver: 'line', port: wire.path, ...settings }), wire.binding),
-    lose: () => wire.unplug(),
-    restore: () => wire.replug(),
-    dispose: () => wire.dispose(),
-  };
-});
+export const serialBench = (makeDevice) =>
+  bench((arm, options, settings) => {
+    const wire = new VirtualWire(makeDevice(arm, options));
+    return {
+      wire,
+      tracker: new LineTracker(lineTrackerSchema.parse({ driver: 'line', port: wire.path, ...settings }), wire.binding),
+      lose: () => wire.unplug(),
+      restore: () => wire.replug(),
+      dispose: () => wire.dispose(),
+    };
+  });
+
+export const lineBench = serialBench((arm, options) => new VirtualLineTracker(arm, options));
+
+export const simBench = bench((arm) => ({ tracker: new SimTracker(arm) }));
 
 export const pushBench = bench((arm, options, settings) => {
   const tracker = new PushTracker(pushTrackerSchema.parse({ driver: 'push', ...settings }));

@@ -3,9 +3,10 @@ import { distance } from '../../../base/plane.ts';
 import { toArmFrame } from '../../../hal/trackers/frame.ts';
 import { robustAverage } from '../../../hal/trackers/measurement.ts';
 import { lacks } from '../../support/programs.ts';
-import { cameraBench, lineBench, never, pushBench, streamBench } from './benches.ts';
+import { cameraBench, lineBench, never, pushBench, simBench, streamBench } from './benches.ts';
 
 const TRACKERS = [
+  { name: 'sim', make: simBench },
   { name: 'line', make: lineBench, streams: true, losable: true },
   { name: 'plain line', make: (virtual, settings) => lineBench({ plain: true, ...virtual }, settings), streams: true },
   { name: 'push', make: pushBench, streams: true },
