@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LimberError } from '../../base/errors.ts';
 import { type Point, radians } from '../../base/plane.ts';
 import type { Sample } from './tracker.ts';
 
@@ -45,12 +46,19 @@ export type TagOffset = z.output<typeof tagOffsetSchema>;
 
 /**
  * Where the tip is, given a sighting of its marker. The tag's offset turns with the last link, and no command says
- * where a damaged arm's last link points: so a sample without `ahead` is taken to be the tip itself.
+ * where a damaged arm's last link points: so an offset cannot be taken off a sample without `ahead`.
  */
 export function toArmFrame(frame: Frame, sample: Sample): Point {
   if (frame === 'arm') return { x: sample.x, y: sample.y };
   const centre = transformPoint(frame, sample);
-  if (!frame.tag || !sample.ahead) return centre;
+  if (!frame.tag) return centre;
+  if (!sample.ahead) {
+    const remedy = 'Send `ahead` with each position, or put the marker on the tip and register again.';
+    throw new LimberError(
+      'not-calibrated',
+      `The frame has a \`tag\` offset, but the tracker gave no heading. ${remedy}`,
+    );
+  }
   const { ahead, right } = frame.tag;
   return offsetFrom(centre, headingOf(centre, transformPoint(frame, sample.ahead)), { ahead: -ahead, right: -right });
 }

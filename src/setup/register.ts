@@ -50,7 +50,7 @@ export async function register(rig: Rig, options: RegisterOptions = {}): Promise
   const lease = rig.claim('register');
   const found = await survey(rig, lease, { ...options, ...settings }).finally(lease.release);
   const fitted = found.seen.filter((_, index) => index % CHECK_EVERY !== 1);
-  const registration = assess(rig, found, fitRig(rig.geometry, fitted));
+  const registration = assess(rig, found, await fitRig(rig.geometry, fitted));
   requireTrustworthy(registration, settings.maxError);
   return registration;
 }
@@ -122,7 +122,6 @@ function assess(rig: Rig, { seen, hidden }: Survey, { transform, joints, marker,
 }
 
 function requireTrustworthy({ frame, joints, marker, error }: Registration, maxError: number): void {
-  const mm = (metres: number): string => `${round(1000 * metres, 1)} mm`;
   const uncorrected = frame.tag ? 0 : Math.abs(marker.ahead);
   if (!(error.rms ** 2 - uncorrected ** 2 <= maxError ** 2)) {
     throw poorFit(
@@ -147,6 +146,10 @@ function requireTrustworthy({ frame, joints, marker, error }: Registration, maxE
       `the marker is ${mm(uncorrected)} ${marker.ahead > 0 ? 'beyond' : 'short of'} the tip, and this tracker does not see which way it faces. Move it to the tip, or make the last link in the rig file end at it`,
     );
   }
+}
+
+export function mm(metres: number): string {
+  return `${round(1000 * metres, 1)} mm`;
 }
 
 function poorFit(cause: string): LimberError {

@@ -25,7 +25,7 @@ const SCALES = [1.03, 0.96, 1, 1.05, 0.98, 1.02, 0.95, 1.04];
 const direction = (joint) => (joint === 3 ? -1 : 1);
 
 /** A rig file as `calibrate` leaves it: the directions are right, the zeros and scales only roughly. */
-function roughRig(tracker, virtualTracker) {
+function roughRig(tracker, virtualTracker, feedback = true) {
   const path = join(scratch(), 'rig.yaml');
   const settings = {
     servos: { driver: 'line', port: 'virtual' },
@@ -37,6 +37,7 @@ function roughRig(tracker, virtualTracker) {
     virtual: {
       joints: ZEROS.map((zero, joint) => ({ zero, scale: SCALES[joint], direction: direction(joint) })),
       tracker: virtualTracker,
+      feedback,
     },
   };
   writeFileSync(path, `# The arm by the window\n${stringify(settings)}`);
@@ -82,8 +83,7 @@ describe('limber register', () => {
     const errors = { tracker: [], model: [] };
     while (errors.model.length < 20) {
       // Half of them with a joint locked, so that the last link does not point where the command says.
-      if (errors.model.length === 10)
-        await lease.moveTo(rig.parts.rest).then(() => lease.setDamage(parseDamage('stuck:2:45')));
+      if (errors.model.length === 10) await lease.moveTo(rig.parts.rest, undefined, parseDamage('stuck:2:45'));
       const trial = await lease.execute(ZEROS.map(() => random.uniform(0.25, 0.75))).catch((error) => {
         if (!hasCode(error, 'refused')) throw error;
       });
@@ -92,6 +92,19 @@ describe('limber register', () => {
       errors.model.push(distance(trial.position, tipPosition(file.geometry, trial.sent)));
     }
     for (const list of Object.values(errors)) expect(Math.hypot(...list) / Math.sqrt(list.length)).toBeLessThan(0.003);
+  });
+
+  test('parks an arm without feedback at the zeros that it has just saved', async () => {
+    const path = roughRig({ driver: 'line', port: 'virtual', samples: 1 }, { rate: 500, noise: 1e-4 }, false);
+    const { stderr } = await limber('register', '--rig', path, '--poses', 32, '--enable', '--at-rest', '--trace');
+    const lastMove = stderr
+      .match(/MOVE [^*]*/g)
+      .at(-1)
+      .split(' ')
+      .slice(-8);
+    const { joints } = await loadRigFile(path);
+    expect(joints[2].zero).toBeCloseTo(ZEROS[2], 0);
+    expect(lastMove.map((hundredths) => hundredths / 100)).toEqual(joints.map(({ zero }) => expect.closeTo(zero, 1)));
   });
 
   test('leaves the file alone without --enable, with --dry-run, and after a poor fit', async () => {

@@ -1,9 +1,17 @@
 import type { Command } from 'commander';
-import { LimberError } from '../../../base/errors.ts';
+import { hasCode, LimberError } from '../../../base/errors.ts';
 import { round } from '../../../base/numbers.ts';
 import { degrees } from '../../../base/plane.ts';
 import { loadRigFile } from '../../../hal/rig-file.ts';
-import type { RegisterOptions, Registration } from '../../setup/register.ts';
+import { checkWritable } from '../../../platform/files.ts';
+import {
+  checkRegistration,
+  mm,
+  type RegisterOptions,
+  type Registration,
+  register,
+  saveRegistration,
+} from '../../setup/register.ts';
 import { decimal, integer } from '../arguments.ts';
 import { printResult, progress, table } from '../output.ts';
 import { addRigOptions, type RigFlags, withRig } from '../rig-session.ts';
@@ -21,24 +29,38 @@ export function define(command: Command): void {
     .action(async ({ rig: source, dryRun, poses, seed, maxError }: Options) => {
       if (!source) throw new LimberError('bad-input', 'Say which rig to register, with --rig FILE.');
       const file = await loadRigFile(source);
-      const { checkRegistration, register, saveRegistration } = await import('../../setup/register.ts');
       const saved = dryRun ? null : (file.path ?? null);
-      await withRig(command, file, async ({ rig, signal, enable }) => {
+      if (saved) await checkWritable(saved);
+
+      const outcome = await withRig(command, file, async ({ rig, signal, enable }) => {
         const settings = checkRegistration(rig, { poses, seed, maxError });
         await enable();
-        const registration = await register(rig, { ...settings, signal, onProgress: progress('Measuring poses') });
-        if (saved) await saveRegistration(file, registration);
-        const joints = registration.joints.map(({ offset, gain }) => ({ offsetDegrees: degrees(offset), gain }));
-        const { frame, marker, error } = registration;
-        printResult(command, { error, poses: registration.poses, frame, marker, joints, saved }, () =>
-          describe(registration, saved),
-        );
+        try {
+          const registration = await register(rig, { ...settings, signal, onProgress: progress('Measuring poses') });
+          if (!saved) return registration;
+          await saveRegistration(file, registration);
+          // The arm must park where the saved zeros will expect it, or it would jump when it is next enabled.
+          const lease = rig.claim('register');
+          lease.recalibrate(registration.calibration);
+          lease.release();
+          return registration;
+        } catch (error) {
+          // A poor fit is no reason not to park.
+          if (hasCode(error, 'poor-fit')) return error;
+          throw error;
+        }
       });
+      if (outcome instanceof LimberError) throw outcome;
+
+      const { error, frame, marker } = outcome;
+      const joints = outcome.joints.map(({ offset, gain }) => ({ offsetDegrees: degrees(offset), gain }));
+      printResult(command, { error, poses: outcome.poses, frame, marker, joints, saved }, () =>
+        describe(outcome, saved),
+      );
     });
 }
 
 function describe({ frame, joints, marker, error, poses }: Registration, saved: string | null): string {
-  const mm = (metres: number): string => `${round(1000 * metres, 1)} mm`;
   const view = [
     `turned ${round(frame.rotation, 1)}°`,
     `${Number(frame.scale.toPrecision(4))} m for each unit`,

@@ -45,7 +45,7 @@ export function realAngles(joints: readonly JointError[], command: Angles): numb
  * tip looks like an error in the last joint's zero, so a tag's arrow is taken to be square to the last link, and a
  * marker with no arrow to lie on the link's centre line.
  */
-export function fitRig(geometry: Geometry, seen: readonly SeenPose[]): Fit {
+export async function fitRig(geometry: Geometry, seen: readonly SeenPose[]): Promise<Fit> {
   const start = least(
     [false, true].map((mirror) => alignment(geometry, seen, mirror)),
     ({ misfit }) => misfit,
@@ -80,16 +80,18 @@ export function fitRig(geometry: Geometry, seen: readonly SeenPose[]): Fit {
     return residuals;
   };
 
-  let parameters: number[] = [];
   const observations = seen.length * (hasArrow ? 3 : 2);
-  const candidates = VIEWS.map((size) => {
-    const extended = Array.from({ length: 2 * count + 2 + size }, (_, index) => parameters[index] ?? 0);
-    const solution = leastSquares(residualsOf, extended);
-    parameters = solution.parameters;
+  let previous: number[] = [];
+  let best: { parameters: number[]; score: number } | undefined;
+  for (const size of VIEWS) {
+    const extended = Array.from({ length: 2 * count + 2 + size }, (_, index) => previous[index] ?? 0);
+    const { parameters, cost } = await leastSquares(residualsOf, extended);
     // Schwarz's criterion, n·ln(cost) + k·ln(n), with its penalty doubled: a needless term extrapolates badly.
-    return { parameters, score: observations * Math.log(solution.cost) + 2 * size * Math.log(observations) };
-  });
-  return unpack(least(candidates, ({ score }) => score)?.parameters ?? parameters);
+    const score = observations * Math.log(cost) + 2 * size * Math.log(observations);
+    if (!best || score < best.score) best = { parameters, score };
+    previous = parameters;
+  }
+  return unpack(best?.parameters ?? previous);
 }
 
 interface Alignment {

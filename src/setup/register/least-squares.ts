@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { addGram, cholesky, solveCholesky } from '../../../base/linear-algebra.ts';
 
 export interface Solution {
@@ -12,11 +13,16 @@ const MAX_DAMPING = 1e8;
 const NUDGE = 1e-7;
 
 /** Levenberg and Marquardt's method: each step solves `(JᵀJ + λ·diag JᵀJ)·δ = −Jᵀr`, with λ raised until it helps. */
-export function leastSquares(residualsOf: (parameters: number[]) => number[], start: number[]): Solution {
+export async function leastSquares(
+  residualsOf: (parameters: number[]) => number[],
+  start: number[],
+): Promise<Solution> {
   const size = start.length;
   let best = { parameters: start, cost: dot(residualsOf(start)) };
   let damping = 1e-3;
   for (let step = 0; step < MAX_STEPS; step++) {
+    // Torque is on, so heartbeats and a stop must not wait for this.
+    await yieldToEvents();
     const { parameters, cost } = best;
     const residuals = residualsOf(parameters);
     const slopes = parameters.map((value, index) =>

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { greatest, sort } from 'd3-array';
 import { clamp, distance, type Point, radians } from '../../../base/plane.ts';
 import type { Random } from '../../../base/random.ts';
@@ -8,20 +9,22 @@ import { tipPosition } from '../../../hal/model/kinematics.ts';
 /** How wrong a zero that was set by eye may be. Poses stay this far from the stops, and clear of collisions despite it. */
 const DOUBT = radians(5);
 const MAX_ANGLE = radians(80);
-/** How many safe poses each chosen one is picked from. */
+/** How many poses each choice is made among. */
 const CHOICES = 12;
 const DRAWS_PER_POSE = 400;
 const CHECKS_PER_LEG = 8;
 
 /** Up to `count` safe poses, whose tips are `wanted` and spread as widely as they can be. */
-export function spreadPoses(
+export async function spreadPoses(
   geometry: Geometry,
   count: number,
   wanted: (tip: Point) => boolean,
   random: Random,
-): Angles[] {
+): Promise<Angles[]> {
   const chosen: { pose: Angles; tip: Point }[] = [];
   for (let round = 0; round < count; round++) {
+    // Torque is on, so heartbeats and a stop must not wait for this.
+    await yieldToEvents();
     const choices: typeof chosen = [];
     for (let draw = 0; draw < DRAWS_PER_POSE && choices.length < CHOICES; draw++) {
       const pose = randomPose(geometry, random);
@@ -35,16 +38,14 @@ export function spreadPoses(
 }
 
 /** Orders poses so that each move is short and, where that is possible, clear all the way despite wrong zeros. */
-export function tour(geometry: Geometry, start: Angles, poses: readonly Angles[]): Angles[] {
-  const ordered: Angles[] = [];
+export function* tour(geometry: Geometry, start: Angles, poses: readonly Angles[]): Generator<Angles> {
   const left = new Set(poses);
   for (let here = start; left.size > 0; ) {
     const nearest = sort(left, (pose) => Math.max(...pose.map((angle, joint) => Math.abs(angle - here[joint]))));
-    here = nearest.find((pose) => legIsClear(geometry, here, pose)) ?? nearest[0];
+    here = nearest.slice(0, CHOICES).find((pose) => legIsClear(geometry, here, pose)) ?? nearest[0];
     left.delete(here);
-    ordered.push(here);
+    yield here;
   }
-  return ordered;
 }
 
 /**

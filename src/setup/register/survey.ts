@@ -50,7 +50,7 @@ export async function survey(
     );
 
   for (let round = 0; round < ROUNDS; round++) {
-    const commands = spreadPoses(geometry, poses - found.seen.length, promising, random);
+    const commands = await spreadPoses(geometry, poses - found.seen.length, promising, random);
     for (const command of tour(geometry, lease.command, commands)) {
       if (!(await reach(rig, lease, command, signal))) continue;
       const sample = sampleOf(await lease.look(signal), found.seen.at(-1)?.sample);

@@ -11,15 +11,23 @@ const TRACKERS = [
   { name: 'plain line', make: (virtual, settings) => lineBench({ plain: true, ...virtual }, settings), streams: true },
   { name: 'push', make: pushBench, streams: true },
   { name: 'camera', make: cameraBench, streams: true },
-  { name: 'camera through ffmpeg', make: streamBench, streams: true, losable: true, skip: lacks('ffmpeg') },
+  // A busy machine can hold ffmpeg up.
+  {
+    name: 'camera through ffmpeg',
+    make: streamBench,
+    latencyMs: 1000,
+    streams: true,
+    losable: true,
+    skip: lacks('ffmpeg'),
+  },
 ];
 
 const PATIENT = { timeout: 30_000 };
 
-for (const { name, make, streams, losable, skip } of TRACKERS) {
+for (const { name, make, streams, losable, skip, latencyMs = 200 } of TRACKERS) {
   describe.skipIf(skip)(`the ${name} tracker`, () => {
     test('sees the tip where it is now, though its reports come late', async () => {
-      const { tracker, arm, frame, connect } = await make({ latencyMs: 150 }, { latencyMs: 400, timeoutMs: 30_000 });
+      const { tracker, arm, frame, connect } = await make({ latencyMs: 80 }, { latencyMs, timeoutMs: 30_000 });
       await connect();
       for (const angle of [0.7, -1.9]) {
         arm.turn(2, angle);
@@ -49,7 +57,10 @@ for (const { name, make, streams, losable, skip } of TRACKERS) {
     if (!streams) return;
 
     test('gives no position while the marker is hidden or the stream is frozen or silent, and says which', async () => {
-      const { tracker, options, connect, faults } = await make({}, { latencyMs: 100, timeoutMs: 250, samples: 30 });
+      const { tracker, options, connect, faults } = await make(
+        { rate: 60 },
+        { latencyMs: 30, timeoutMs: 150, samples: 30 },
+      );
       await connect();
       const read = () => tracker.read(never);
       // A tracker has to show its noise before its repeats mean anything.

@@ -27,10 +27,10 @@ describe('a declared frame', () => {
     );
   });
 
-  test("takes off a tag's offset in the direction that the tag faces, and only if that is seen", () => {
+  test("takes off a tag's offset in the direction that the tag faces, and never guesses that", () => {
     const frame = frameSchema.parse({ tag: { ahead: 0.03, right: 0.01 } });
     expect(toArmFrame(frame, { x: 0.5, y: 0.2, ahead: { x: 0.6, y: 0.2 } })).toEqual(near(0.47, 0.21));
-    expect(toArmFrame(frame, { x: 0.5, y: 0.2 })).toEqual(near(0.5, 0.2));
+    expect(() => toArmFrame(frame, { x: 0.5, y: 0.2 })).toThrow('no heading');
   });
 });
 
