@@ -19,6 +19,7 @@ export type { Refusal, Run, RunOptionsInput, RunStatus, Trial } from './api/runs
 export { type Archive, controllerAt, eliteCount } from './archive/archive.ts';
 export { buildArchive } from './archive/build.ts';
 export { readArchive, writeArchive } from './archive/files.ts';
+export * from './morphology/index.ts';
 export { adapt } from './runs/adapt.ts';
 export { type Chooser, type Recorder, RunLoop } from './runs/loop.ts';
 export { createRun, observationsOf } from './runs/run.ts';

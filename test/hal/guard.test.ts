@@ -30,7 +30,7 @@ describe('the guard', () => {
     ['in the open', DEFAULT_GEOMETRY],
     ['beside a wall', withBox([0.15, 0.3], [-1, 1])],
     ['under a shelf that the rest pose just clears', withBox([0.05, 1], [0.3, 0.4])],
-  ])('connects 99%% of pairs of elites %s, by paths that are clear throughout', async (_, geometry) => {
+  ])('connects nearly all pairs of elites %s, by paths that are clear throughout', async (_, geometry) => {
     const archive = await buildArchive({ geometry, evaluations: 300_000, gridSize: 60, workers: 1 });
     const random = new Random(7);
     const elite = () => controllerAt(archive, random.below(eliteCount(archive))).map(angleOfGene);

@@ -68,11 +68,13 @@ async function adapt(command: Command, flags: Flags, { store, library }: Storage
   const damage = parseDamage(spec, file.joints.length);
 
   const made: Run[] = [];
+  let archive: Archive | undefined;
   const work = async (session: Session): Promise<void> => {
     if (resumed) requireSameArm(resumed, session.rig);
     const job = resumed
       ? { runs: [resumed], archive: await library.get(resumed.archive) }
       : await plan(command, flags, session, store, library);
+    archive = job.archive;
     await execute({ ...job, damage }, session, store, made);
   };
   try {
@@ -83,6 +85,13 @@ async function adapt(command: Command, flags: Flags, { store, library }: Storage
     for (const { id } of made.filter(canResume)) note(`To carry on: limber adapt --resume ${id}`);
   }
   if (made.some(({ status }) => status !== 'recovered')) process.exitCode = 1;
+  if (flags.report) {
+    const { writeRunReport } = await import('../../figures/run-report.tsx');
+    await writeRunReport(
+      flags.report,
+      made.map((run) => ({ run, archive, history: store.runs.historyOf(run) })),
+    );
+  }
 }
 
 async function plan(

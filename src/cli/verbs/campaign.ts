@@ -75,6 +75,7 @@ async function act(command: Command, flags: Flags, storage: Storage): Promise<vo
   const result = campaignResult(campaign, rows);
   printResult(command, result, describe);
   if (out) await writeUserFile(out, campaignCsv(rows));
+  if (report) await (await import('../../figures/campaign-report.tsx')).writeCampaignReport(report, result);
 }
 
 async function conduct(command: Command, flags: Flags, storage: Storage, stored?: Campaign): Promise<Campaign> {

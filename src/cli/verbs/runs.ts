@@ -74,9 +74,14 @@ function show(context: Context): void {
 }
 
 async function exportRun(context: Context): Promise<void> {
-  const { command } = context;
+  const { command, store, library } = context;
   const { out, report, format = impliedFormat(command, out) } = command.opts<ExportFlags>();
   const run = namedRun(context);
+  if (report) {
+    const { writeRunReport } = await import('../../figures/run-report.tsx');
+    const archive = run.archive ? await library.get(run.archive) : undefined;
+    await writeRunReport(report, [{ run, archive, history: store.runs.historyOf(run) }]);
+  }
   const text =
     format === 'json' ? `${JSON.stringify(run, null, 2)}\n` : (await import('../../runs/export.ts')).runCsv(run);
   if (out) await writeUserFile(out, text);

@@ -14,7 +14,7 @@ export interface CampaignContext {
   /** The enabled rig of that file. A simulated rig's campaign makes its own, and leaves this one alone. */
   rig: Rig;
   store: Store;
-  library: ArchiveLibrary;
+  library: Pick<ArchiveLibrary, 'get' | 'built'>;
   /** Cancels the campaign. */
   signal?: AbortSignal;
   /** Threads for a simulated rig; they never change a result. */
