@@ -38,17 +38,19 @@ for (const [length, count] of [
 }
 
 console.log(
-  `\n| floats | seed | seconds on ${availableParallelism()} cores | first replicator | robots past a limit |`,
+  `\n| floats | seed | seconds on ${availableParallelism()} cores | CPU seconds | first replicator | robots past a limit |`,
 );
-console.log('|---|---|---|---|---|');
+console.log('|---|---|---|---|---|---|');
 for (const [maxGenome, seed] of [
   [20, 1],
   [120, 1],
   [120, 2],
   [120, 3],
 ]) {
-  const start = performance.now();
+  const [start, before] = [performance.now(), process.cpuUsage()];
   const { firstReplicator, tooLarge } = await evolveRobots({ maxGenome, seed });
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  console.log(`| ${[maxGenome, seed, seconds, `generation ${firstReplicator}`, tooLarge].join(' | ')} |`);
+  const { user, system } = process.cpuUsage(before);
+  const cpu = ((user + system) / 1e6).toFixed(1);
+  console.log(`| ${[maxGenome, seed, seconds, cpu, `generation ${firstReplicator}`, tooLarge].join(' | ')} |`);
 }

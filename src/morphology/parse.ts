@@ -5,6 +5,8 @@ import { BLOCK_TYPES, type Block, checkBlockCount, connectedToFirst, type Robot 
 
 const EMPTY_CELL = /^[ .·_-]?$/;
 const MAX_CHARACTERS = 100_000;
+/** A spreadsheet's error, such as #N/A or #REF!, is no comment. */
+const COMMENT = /#(?![A-Z][A-Z/]).*|^```.*/;
 const CELL_SEPARATOR = /[\t,;|]/;
 
 function badInput(message: string): never {
@@ -22,14 +24,17 @@ function isTitle(line: string): boolean {
 function contentLines(text: string): string[] {
   const lines = text
     .split(/\r\n?|\n/)
-    .filter((line) => !line.trimStart().startsWith('#'))
-    .map((line) => line.split('#')[0].replaceAll('\u00a0', ' ').trimEnd());
+    .filter((line) => line.trimStart().search(COMMENT) !== 0)
+    .map((line) => line.replace(COMMENT, '').replaceAll('\u00a0', ' ').trimEnd());
   const isFilled = (line: string): boolean => /[^\s,;"']/.test(line);
   const first = lines.findIndex((line) => isFilled(line) && !isTitle(line));
   return lines.slice(first < 0 ? lines.findIndex(isFilled) : first, lines.findLastIndex(isFilled) + 1);
 }
 
 function parseGenome(lines: readonly string[]): Genome {
+  // Skipping an empty cell would give each later float another meaning.
+  const gap = lines.find((line) => /(^|[,;]) ?[,;] ?[\d.]+([,;]|$)|\d\t\t+[\d.]/.test(line));
+  if (gap) badInput(`Expected a float in every cell, found an empty one in "${gap.slice(0, 60)}".`);
   const text = lines
     .join('\n')
     .replace(/^\W*genome\W*?[\s:=,;]/i, '')

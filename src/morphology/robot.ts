@@ -20,7 +20,7 @@ export const DIRECTIONS: readonly Point[] = [
   { x: -1, y: 0 },
 ];
 
-export const LIMITS = { genome: 1000, blocks: 200, hinges: 30, states: 100_000 } as const;
+export const LIMITS = { genome: 1000, blocks: 200, hinges: 30, states: 100_000, copySteps: 5e8 } as const;
 
 export function checkBlockCount({ length }: Robot): void {
   if (length > LIMITS.blocks) {

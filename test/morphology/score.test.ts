@@ -130,11 +130,21 @@ describe('refusals', () => {
     ['too many floats', () => scoreGenome(Array(1001).fill(0)), 'too-large', /limit is 1000/],
     ['too many blocks', () => scoreGenome(Array(402).fill(0)), 'too-large', /201 blocks; the limit is 200/],
     ['too many hinges', () => scoreRobot(drawn(`N${'/N'.repeat(31)}`)), 'too-large', /31 swivels.*limit is 30/],
+    [
+      'a long tail with a vast reach',
+      () => scoreRobot(drawn(`N${'/N'.repeat(12)}${'E'.repeat(170)}`)),
+      'too-large',
+      /500 million steps/,
+    ],
     ['too many states', () => scoreRobot(drawn(`N${'/N'.repeat(30)}`)), 'too-large', /more than \d+ states/],
-  ])('%s is refused, and the next robot scores as usual', (_, act, code, message) => {
-    expect(act).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
-    expect(scoreGenome(REPLICATOR)).toEqual({ blocks: 6, states: 6, reach: 17, fitness: 1 });
-  });
+  ])(
+    '%s is refused, and the next robot scores as usual',
+    (_, act, code, message) => {
+      expect(act).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
+      expect(scoreGenome(REPLICATOR)).toEqual({ blocks: 6, states: 6, reach: 17, fitness: 1 });
+    },
+    60_000,
+  );
 
   test.each([0.1, 0.3, 0.6, 0.9])('the longest robot, built in direction %d, is still scored exactly', (direction) => {
     const genome = [0.9, 0.3, ...Array(197).fill(0.9), 0.1].reverse().flatMap((type) => [direction, type]);

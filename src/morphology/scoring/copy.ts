@@ -1,3 +1,5 @@
+import { LimberError } from '../../../base/errors.ts';
+import { LIMITS } from '../robot.ts';
 import { createBoard } from './lattice.ts';
 import { type Link, placeLink } from './linkage.ts';
 
@@ -52,12 +54,14 @@ export function placeCopy(links: readonly Link[], states: Int32Array, reach: rea
   /** With `count` links added, the candidates lie from `edges[count]` to `edges[count + 1]`. */
   const edges = [0, 0];
   let added = 0;
-  for (let index = 0; index < states.length && best.outside > 0; index++) {
+  let steps = 0;
+  for (let index = 0; index < states.length && best.outside > 0 && steps <= LIMITS.copySteps; index++) {
     const state = states[index];
     while (added > 0 && links[added - 1].bit <= (state ^ states[index - 1])) added--;
     for (; added < links.length && (added < best.outside || edges[added] < edges[added + 1]); added++) {
       const [start, end] = [edges[added], edges[added + 1]];
       reserve(2 * end - start + reach.length);
+      steps += end - start;
       const cell = placeLink(links[added], state);
       const top = narrow(start, end, cell, best.outside);
       edges[added + 2] = added < best.outside ? widen(end, top, cell, added, reach) : top;
@@ -68,6 +72,10 @@ export function placeCopy(links: readonly Link[], states: Int32Array, reach: rea
     }
   }
   for (const cell of reach) inReach[cell] = 0;
+  if (steps > LIMITS.copySteps) {
+    const limit = `${LIMITS.copySteps / 1e6} million steps, which is the limit`;
+    throw new LimberError('too-large', `Fitting a copy into this robot's reach takes more than ${limit}.`);
+  }
   return best;
 }
 
