@@ -33,7 +33,7 @@ function contentLines(text: string): string[] {
 
 function parseGenome(lines: readonly string[]): Genome {
   // Skipping an empty cell would give each later float another meaning.
-  const gap = lines.find((line) => /(^|[,;]) ?[,;] ?[\d.]+([,;]|$)|\d\t\t+[\d.]/.test(line));
+  const gap = lines.find((line) => /(^|[,;]) ?[,;] ?[\d.]|\d\t\t+[\d.]/.test(line));
   if (gap) badInput(`Expected a float in every cell, found an empty one in "${gap.slice(0, 60)}".`);
   const text = lines
     .join('\n')
@@ -43,7 +43,7 @@ function parseGenome(lines: readonly string[]): Genome {
   const hasDecimalCommas = words.length > 1 && words.every((word) => /^\d(,\d+)?(e-?\d+)?$/i.test(word));
   const floats = hasDecimalCommas
     ? words.map((word) => word.replace(',', '.'))
-    : words.flatMap((word) => word.replace(/^,+|,+$/g, '').split(/[,|]/));
+    : words.flatMap((word) => word.split(/[,|]/).filter(Boolean));
   return floats.map((float, index) => {
     const gene = parseDecimal(float);
     if (!(gene >= 0 && gene <= 1)) {
