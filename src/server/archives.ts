@@ -4,6 +4,8 @@ import { round } from '../../base/numbers.ts';
 import type { Geometry } from '../../hal/model/geometry.ts';
 import { type ArchiveSettings, archiveSettingsSchema, type StoredArchive } from '../api/archives.ts';
 import type { Job } from '../api/jobs.ts';
+import type { Archive } from '../archive/archive.ts';
+import type { ArchiveLibrary } from '../archive/library.ts';
 import { recipeOf } from '../archive/recipe.ts';
 import { newId } from '../runs/trial.ts';
 import type { Context } from './context.ts';
@@ -57,6 +59,27 @@ export class Archives {
   defaultFor(geometry: Geometry): Promise<string> {
     const build = (): Promise<string> => this.build(geometry, archiveSettingsSchema.parse({})).built;
     return remember(this.defaults, JSON.stringify(geometry), build);
+  }
+
+  /** For a campaign, which asks for an archive before each run and may build many, so these builds are not jobs. */
+  asLibrary(): Pick<ArchiveLibrary, 'get' | 'built'> {
+    const get = async (id: string): Promise<Archive> => (await this.get(id)).archive;
+    const built: ArchiveLibrary['built'] = async (options = {}) => {
+      const { signal } = options;
+      const order = { ...recipeOf(options), job: newId('job'), workers: BUILD_THREADS };
+      const cancel = (): unknown => this.librarian.call('cancel', order.job).catch(() => {});
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', cancel);
+      try {
+        const id = await this.librarian.call('build', this.context.dataDir, order);
+        return { id, archive: await get(id) };
+      } catch (error) {
+        throw signal?.reason ?? error;
+      } finally {
+        signal?.removeEventListener('abort', cancel);
+      }
+    };
+    return { get, built };
   }
 
   start(geometry: Geometry, settings: ArchiveSettings): Job {

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { asLimberError } from '../../base/errors.ts';
 import type { Store } from '../runs/store.ts';
 import type { EventLog } from './events.ts';
 
@@ -24,4 +25,9 @@ export function unlessAborted<Result>(signal: AbortSignal, work: Promise<Result>
     signal.addEventListener('abort', abort);
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
   });
+}
+
+/** For work that no request waits for. An expected error is in the status of whatever it ended. */
+export function logIfUnexpected(log: Logger, ids: object, error: unknown): void {
+  if (asLimberError(error).code === 'internal') log.error({ ...ids, err: error }, 'unexpected error');
 }

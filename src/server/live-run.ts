@@ -1,10 +1,11 @@
-import { hasCode, LimberError, messageOf } from '../../base/errors.ts';
+import { LimberError, messageOf } from '../../base/errors.ts';
 import type { Controller } from '../../hal/model/kinematics.ts';
 import type { Lease } from '../../hal/rig/lease.ts';
 import { isOpen, type Run, type RunSummary, type Trial } from '../api/runs.ts';
 import { type Chooser, RunLoop } from '../runs/loop.ts';
 import { type Attempt, isTrial } from '../runs/run.ts';
-import type { Context, OnIntent } from './context.ts';
+import { type Context, logIfUnexpected, type OnIntent } from './context.ts';
+import { reportAttempt, summaryOf } from './run-news.ts';
 
 /** A run that has the arm: making trials, paused, or waiting to be stepped. It gives the arm back when it ends. */
 export class LiveRun {
@@ -23,7 +24,7 @@ export class LiveRun {
   constructor(
     private readonly context: Context,
     readonly run: Run,
-    readonly arm: Lease,
+    private readonly arm: Lease,
     strategy?: Chooser,
   ) {
     this.ended = new Promise((resolve) => {
@@ -33,7 +34,10 @@ export class LiveRun {
       arm,
       strategy,
       record: (_, attempt) => this.record(attempt),
-      onAttempt: (attempt) => this.report(attempt),
+      onAttempt: (attempt) => {
+        reportAttempt(context, attempt, run.id);
+        this.announce();
+      },
     });
     arm.signal.addEventListener('abort', this.onRevoked);
     this.announce();
@@ -110,10 +114,7 @@ export class LiveRun {
 
   private follow(work: Promise<unknown>): Promise<void> {
     this.work = work
-      .catch((error) => {
-        const expected = error instanceof LimberError && !hasCode(error, 'internal');
-        if (!expected) this.context.log.error({ run: this.run.id, err: error }, 'run failed');
-      })
+      .catch((error) => logIfUnexpected(this.context.log, { run: this.run.id }, error))
       .then(() => {
         this.work = undefined;
         this.proceed();
@@ -144,20 +145,6 @@ export class LiveRun {
     if (!attempt) this.announce();
   }
 
-  private report(attempt: Attempt): void {
-    const { events, log } = this.context;
-    const run = this.run.id;
-    if (isTrial(attempt)) {
-      const { id, number, distance, missing } = attempt;
-      events.publish('trial', { ...attempt, run });
-      log.info({ run, trial: id, number, distance, missing }, 'trial');
-    } else {
-      events.publish('refusal', { ...attempt, run });
-      log.info({ run, reason: attempt.reason }, 'move refused');
-    }
-    this.announce();
-  }
-
   private announce(changes?: Partial<RunSummary>): void {
     const summary = { ...summaryOf(this.run), ...changes };
     const { id, status, reason } = summary;
@@ -165,8 +152,4 @@ export class LiveRun {
     if (status !== this.announced) this.context.log.info({ run: id, reason }, `run ${status}`);
     this.announced = status;
   }
-}
-
-export function summaryOf({ geometry, visible, settings, trials, refusals, ...run }: Run): RunSummary {
-  return { ...run, trialCount: trials.length, refusalCount: refusals.length };
 }

@@ -6,22 +6,22 @@ import type { Observation } from '../adapt/strategy.ts';
 import type { RunRequest, Step } from '../api/requests.ts';
 import { canResume, type Run } from '../api/runs.ts';
 import type { Chooser } from '../runs/loop.ts';
-import { createRun, lastDamageOf, requireSameArm, strategyOptionsOf } from '../runs/run.ts';
+import { createRun, lastDamageOf, requireSameArm } from '../runs/run.ts';
 import { now } from '../runs/trial.ts';
 import { type Context, type OnIntent, unlessAborted } from './context.ts';
-import { LiveRun, summaryOf } from './live-run.ts';
+import { LiveRun } from './live-run.ts';
+import { summaryOf } from './run-news.ts';
 import type { Station } from './station.ts';
-import { LastingWorker } from './workers/lasting.ts';
-import type { StrategyWorker } from './workers/strategy.ts';
+import type { Strategist } from './strategist.ts';
 
 /** Starts and steers runs. Whatever it answers with is read back from the store, so nobody hears of what is not kept. */
 export class Runs {
-  private readonly strategist = new LastingWorker<StrategyWorker>('src/server/workers/strategy');
   private live?: LiveRun;
 
   constructor(
     private readonly context: Context,
     private readonly station: Station,
+    private readonly strategist: Strategist,
   ) {}
 
   /** Settles once the run that has the arm, if one does, has ended. */
@@ -110,10 +110,6 @@ export class Runs {
     return run;
   }
 
-  close(): Promise<void> {
-    return this.strategist.close();
-  }
-
   /** The lease comes before any wait, so that a stop during the wait voids the request for good. */
   private async launch({ id }: Run, prepare: (arm: Lease) => Promise<LiveRun>): Promise<Run> {
     const { rig } = this.station;
@@ -133,20 +129,7 @@ export class Runs {
     if (run.strategy === 'external' && id === undefined) return undefined;
     const { archive, info } = await unlessAborted(signal, this.station.archive(id));
     run.archive = info.id;
-    if (run.strategy === 'external') return undefined;
-    const { call } = this.strategist;
-    await unlessAborted(signal, call('begin', run.strategy, strategyOptionsOf(run, archive, history)));
-    // A trial that is stored is reported, whatever became of the arm since.
-    const afterTrial = <Result>(work: Promise<Result>): Promise<Result | undefined> =>
-      unlessAborted(signal, work).catch((error) => {
-        if (error !== signal.reason) throw error;
-        return undefined;
-      });
-    return {
-      ask: () => unlessAborted(signal, call('ask')),
-      tell: (observation) => afterTrial(call('tell', observation)),
-      belief: () => afterTrial(call('belief')),
-    };
+    return run.strategy === 'external' ? undefined : this.strategist.host(run, archive, signal, history);
   }
 
   private find(id: string): LiveRun | undefined {

@@ -3,6 +3,7 @@ import { createApp, listen } from './http/app.ts';
 import { honourIdempotencyKeys } from './http/idempotency.ts';
 import { describeApi } from './http/openapi.ts';
 import { archiveRoutes } from './routes/archives.ts';
+import { campaignRoutes } from './routes/campaigns.ts';
 import { eventRoutes } from './routes/events.ts';
 import { rigRoutes } from './routes/rig.ts';
 import { runRoutes } from './routes/runs.ts';
@@ -33,7 +34,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   };
   try {
     honourIdempotencyKeys(app, service.store.database);
-    for (const routes of [rigRoutes, trialRoutes, runRoutes, archiveRoutes, eventRoutes]) routes(app, service);
+    for (const routes of [rigRoutes, trialRoutes, runRoutes, campaignRoutes, archiveRoutes, eventRoutes])
+      routes(app, service);
     trackerRoutes(app, () => service.station.rig.parts.tracker);
     return { url: await listen(app, options.host, options.port), service, close };
   } catch (error) {

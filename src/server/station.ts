@@ -88,7 +88,7 @@ export class Station {
   }
 
   /** Resolves true only if the device confirmed. Nothing may come before the rig's own stop. */
-  async stop(reason?: string): Promise<boolean> {
+  async stop(reason: string): Promise<boolean> {
     this.stopConfirmed = undefined;
     const confirmed = await this.active.rig.stop(reason);
     this.stopConfirmed = confirmed;

@@ -15,7 +15,7 @@ declare module 'fastify' {
      * For a route that calls `request.onIntent` before it moves the arm. Given the id that it passed, answers a retry
      * whose first attempt was never answered.
      */
-    recall?(id: string): unknown;
+    recall?(id: string, reply: FastifyReply): unknown;
   }
   interface FastifyRequest {
     onIntent?: OnIntent;
@@ -128,7 +128,7 @@ function requireSame(first: { fingerprint: string }, fingerprint: string): void 
   );
 }
 
-function replay({ status, response }: Row, request: FastifyRequest, reply: FastifyReply): FastifyReply {
+async function replay({ status, response }: Row, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
   reply.header('idempotent-replayed', 'true');
   if (status !== null) {
     return reply
@@ -137,7 +137,7 @@ function replay({ status, response }: Row, request: FastifyRequest, reply: Fasti
       .send(response);
   }
   const { recall } = request.routeOptions.config;
-  if (recall) return reply.send(recall(response));
+  if (recall) return reply.send(await recall(response, reply));
   const remedy = 'It was not repeated: look at the state, and ask again with a new key.';
   throw new LimberError('wrong-state', `The service ended while it handled this request. ${remedy}`);
 }

@@ -2,12 +2,11 @@ import { z } from 'zod';
 import { exportQuerySchema, idParamsSchema, pageQuerySchema, pageSchema, waitQuerySchema } from '../../api/http.ts';
 import { resumeRequestSchema, runRequestSchema, type Step, stepRequestSchema, stepSchema } from '../../api/requests.ts';
 import { type Run, runSchema, runSummarySchema, type Trial } from '../../api/runs.ts';
-import { runCsv } from '../../runs/export.ts';
 import type { App } from '../http/app.ts';
 import { downloadResponses, sendDownload } from '../http/downloads.ts';
 import type { Service } from '../service.ts';
 
-export function runRoutes(app: App, { runs, store }: Service): void {
+export function runRoutes(app: App, { runs, clerk, store }: Service): void {
   const params = idParamsSchema;
   const response = { 200: runSchema };
   const stored = (id: string): Run => store.runs.get(id);
@@ -55,10 +54,8 @@ export function runRoutes(app: App, { runs, store }: Service): void {
   app.get(
     '/api/runs/:id/export',
     { schema: { summary: 'Download a run', params, querystring: exportQuerySchema, response: downloadResponses } },
-    ({ params, query: { format } }, reply) => {
-      const run = stored(params.id);
-      return sendDownload(reply, run.id, format, [format === 'csv' ? runCsv(run) : JSON.stringify(run)]);
-    },
+    async ({ params: { id }, query: { format } }, reply) =>
+      sendDownload(reply, id, format, [await clerk.call('runFile', stored(id), format)]),
   );
 
   app.post(

@@ -11,7 +11,7 @@ export interface BuildOrder {
   settings: ArchiveSettings;
   workers: number;
   /** Shared with the service, which reads the evaluations done from it. */
-  progress: Float64Array;
+  progress?: Float64Array;
 }
 
 export interface LoadedArchive {
@@ -39,7 +39,7 @@ const methods = {
   async build(dataDir: string, { job, settings, progress, ...options }: BuildOrder): Promise<string> {
     const cancelled = new AbortController();
     builds.set(job, cancelled);
-    const onProgress = (done: number): void => progress.set([done]);
+    const onProgress = (done: number): void => progress?.set([done]);
     try {
       return (
         await new ArchiveLibrary(dataDir).built({ ...settings, ...options, signal: cancelled.signal, onProgress })
