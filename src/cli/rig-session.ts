@@ -7,14 +7,17 @@ import { openRig } from '../../hal/open-rig.ts';
 import type { Packet } from '../../hal/rig/devices.ts';
 import type { Rig } from '../../hal/rig.ts';
 import type { RigFile } from '../../hal/rig-file.ts';
+import { integer } from './arguments.ts';
 import { interruptible } from './interrupts.ts';
-import { note, printable } from './output.ts';
+import { globalOptions, note, printable } from './output.ts';
 
 export interface RigFlags {
   rig?: string;
   enable?: boolean;
   atRest?: boolean;
   trace?: boolean;
+  host?: string;
+  port?: number;
 }
 
 export interface Session {
@@ -30,11 +33,13 @@ export function addRigOptions(command: Command, rigHelp = 'a rig file, or a buil
     .option('--rig <name|file>', rigHelp)
     .option('--enable', "allow a rig file's hardware to move")
     .option('--at-rest', 'confirm that an arm without position feedback is in its rest pose')
-    .option('--trace', 'print every packet on stderr');
+    .option('--trace', 'print every packet on stderr')
+    .option('--host <address>', 'where to listen for a `push` tracker (default: 127.0.0.1)')
+    .option('--port <n>', 'and on which port (default: 8080)', integer);
 }
 
 /**
- * Connects to a rig for one verb. An interruption stops the arm where it is. When `work` ends well, an arm without feedback
+ * Connects to a rig for one verb. An interruption stops the arm where it is. Otherwise an arm without feedback
  * parks, since it must start from its rest pose next time. Torque is off afterwards in every case.
  */
 export function withRig<Result>(
@@ -50,6 +55,7 @@ export function withRig<Result>(
     const stop = (): void => {
       stopping = rig.stop(messageOf(signal.reason));
     };
+    let positions: Awaited<ReturnType<typeof listen>>;
     try {
       signal.throwIfAborted();
       signal.addEventListener('abort', stop);
@@ -57,18 +63,41 @@ export function withRig<Result>(
         note(`Joint ${joint} jammed at ${round(degrees(angle), 1)}°. Going on without it.`),
       );
       if (flags.trace) rig.on('packet', tracePacket);
-      const result = await work({ rig, signal, enable: () => enable(rig, flags, signal) });
+      positions = await listen(command, file, rig);
+      return await work({ rig, signal, enable: () => enable(rig, flags, signal) });
+    } finally {
       if (rig.state === 'ready' && !rig.parts.servos.abilities.feedback) {
         await rig.park().catch((error) => note(`The arm could not park: ${messageOf(error)}`));
       }
-      return result;
-    } finally {
       signal.removeEventListener('abort', stop);
       if (stopping && !(await stopping))
         note('The device did not confirm the stop. Cut the power if the arm still moves.');
       await rig.close();
+      await positions?.close();
     }
   });
+}
+
+/** A `push` tracker needs somewhere to post to, whichever verb is running. */
+async function listen(
+  command: Command,
+  { settings }: RigFile,
+  rig: Rig,
+): Promise<{ close(): Promise<void> } | undefined> {
+  if (settings.tracker.driver !== 'push') return undefined;
+  const { host, port } = command.opts<RigFlags>();
+  const { listenForPositions } = await import('../server/positions.ts');
+  const { dataDir } = globalOptions(command);
+  const listener = await listenForPositions(rig.parts.tracker, {
+    host,
+    port,
+    dataDir,
+    token: process.env.LIMBER_TOKEN,
+  });
+  note(
+    `Taking positions at ${listener.url}/api/tracker/positions${listener.tokenFile ? `, with the token in ${listener.tokenFile}` : ''}`,
+  );
+  return listener;
 }
 
 /** Asks on the terminal. Ctrl-C at the prompt interrupts as it does anywhere else. */

@@ -56,7 +56,7 @@ export function rigToResumeOn({ id, rig }: { id: string; rig: string }): string 
 
 /** What is resumed keeps its stored settings, so a flag that would change one is an error rather than ignored. */
 export function refuseBesideResume(command: Command, allowed: readonly string[]): void {
-  const free = ['resume', 'rig', 'enable', 'atRest', 'trace', 'report', ...allowed];
+  const free = ['resume', 'rig', 'enable', 'atRest', 'trace', 'host', 'port', 'report', ...allowed];
   const given = command.options.find(
     (option) =>
       !free.includes(option.attributeName()) && command.getOptionValueSource(option.attributeName()) === 'cli',

@@ -53,7 +53,7 @@ describe('limber adapt', () => {
   });
 
   it.each([
-    [1, /Exhausted/, ['--damage', '3', '--max-trials', '1']],
+    [1, /Not recovered in 1 trial/, ['--damage', '3', '--max-trials', '1']],
     [2, /Units are metres/, ['--target', '20,40']],
     [2, /numbered 0 to 13/, ['--damage', '14']],
     [2, /expected one of .*mboa/, ['--strategy', 'magic']],

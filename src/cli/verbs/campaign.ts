@@ -6,6 +6,7 @@ import { loadRigFile, type RigFile } from '../../../hal/rig-file.ts';
 import { checkWritable, writeUserFile } from '../../../platform/files.ts';
 import type { Campaign, CampaignResult, CampaignStatistics, Estimate } from '../../api/campaigns.ts';
 import { DEFAULT_STRATEGY, STRATEGY_NAMES, type StrategyName, strategySettingsSchema } from '../../api/strategies.ts';
+import { centimetres, toleranceWords } from '../../plots/words.ts';
 import { createCampaign } from '../../runs/campaign/plan.ts';
 import { runCampaign } from '../../runs/campaign/run.ts';
 import { campaignResult } from '../../runs/campaign/statistics.ts';
@@ -22,7 +23,6 @@ import {
   rigToResumeOn,
   strategyName,
 } from '../run-options.ts';
-import { centimetres } from '../run-text.ts';
 import { givenSettings } from '../settings.ts';
 import { type Storage, withStorage } from '../storage.ts';
 
@@ -145,7 +145,7 @@ async function execute(
 function describe({ id, done, byStrategy, tolerance, maxTrials }: CampaignResult): string {
   const estimate = ({ value, low, high }: Estimate, show: (value: number) => string): string =>
     `${show(value)} (${show(low)}–${show(high)})`;
-  const error = (metres: number | null): string => (metres === null ? '' : `${(100 * metres).toFixed(2)} cm`);
+  const error = (metres: number | null): string => (metres === null ? '' : centimetres(metres));
   const row = (group: CampaignStatistics): string[] => [
     group.strategy,
     `${group.runs}${group.lost ? ` (+${group.lost} lost)` : ''}`,
@@ -157,7 +157,7 @@ function describe({ id, done, byStrategy, tolerance, maxTrials }: CampaignResult
     ...[group.meanDistance, group.meanTrueDistance].map(error),
   ];
   return [
-    `${id}: ${done} runs, to within ${centimetres(tolerance)}`,
+    `${id}: ${done} runs, to within ${toleranceWords(tolerance)}`,
     table([
       ['strategy', 'runs', 'success', 'mean trials', 'median', '90th percentile', 'measured error', 'true error'],
       ...byStrategy.map(row),

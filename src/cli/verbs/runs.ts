@@ -3,11 +3,12 @@ import { type Command, Option } from 'commander';
 import { LimberError } from '../../../base/errors.ts';
 import { writeUserFile } from '../../../platform/files.ts';
 import type { Run, RunSummary } from '../../api/runs.ts';
+import { centimetres, pointWords } from '../../plots/words.ts';
 import type { Replay } from '../../runs/replay.ts';
 import { attemptsOf } from '../../runs/run.ts';
 import { integer } from '../arguments.ts';
 import { globalOptions, note, printResult, table } from '../output.ts';
-import { attemptText, centimetres, openingText, outcomeText, pointText } from '../run-text.ts';
+import { attemptText, openingText, outcomeText } from '../run-text.ts';
 import { type Storage, withStorage } from '../storage.ts';
 
 interface Context extends Storage {
@@ -56,7 +57,7 @@ function list({ command, store }: Context): void {
       run.rig,
       run.strategy,
       run.damage,
-      pointText(run.target),
+      pointWords(run.target),
       run.status,
       run.trialCount,
     ],
