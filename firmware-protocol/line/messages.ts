@@ -6,10 +6,13 @@ export const WATCHDOG_MS = 1000;
 export const UNITS_PER_RADIAN = 18_000 / Math.PI;
 export const MAX_NUMBER = 9_999_999;
 
+/** An angle for each of the first servos; null leaves one alone. */
+export type Goal = (number | null)[];
+
 export type Command =
   | { verb: 'HELLO' | 'PING' | 'STOP' | 'OFF' }
   | { verb: 'ON'; servo: number; angle: number }
-  | { verb: 'MOVE'; speed: number; angles: number[] };
+  | { verb: 'MOVE'; speed: number; angles: Goal };
 
 export interface Hello {
   verb: 'HELLO';
@@ -35,19 +38,19 @@ export type ResetCause = 'BOOT' | 'WATCHDOG';
 export type Refusal = 'VERB' | 'ARGS' | 'RANGE' | 'OFF';
 export type Reply = Hello | State | { verb: 'RESET'; cause: ResetCause } | { verb: 'ERROR'; refusal: string };
 
-const toNumber = (word: string): number => (/^-?\d{1,7}$/.test(word) ? Number(word) + 0 : Number.NaN);
+const toNumber = (word: string): number => (/^-?\d{1,7}$/.test(word) ? Number(word) : Number.NaN);
 
 export function encodeCommand(command: Command): string[] {
   if (command.verb === 'ON') return ['ON', command.servo, command.angle].map(String);
-  if (command.verb === 'MOVE') return ['MOVE', command.speed, ...command.angles].map(String);
+  if (command.verb === 'MOVE') return ['MOVE', command.speed, ...command.angles].map((word) => `${word ?? '?'}`);
   return [command.verb];
 }
 
 /** The command, or why a board refuses these words. */
 export function decodeCommand([verb, ...rest]: string[]): Command | Refusal {
-  const numbers = rest.map(toNumber);
-  const [first, ...others] = numbers;
-  const numeric = !numbers.some(Number.isNaN);
+  const first = toNumber(rest[0]);
+  const angles = rest.slice(1).map((word) => (word === '?' ? null : toNumber(word)));
+  const numeric = ![first, ...angles].some(Number.isNaN);
   switch (verb) {
     case 'HELLO':
     case 'PING':
@@ -55,9 +58,9 @@ export function decodeCommand([verb, ...rest]: string[]): Command | Refusal {
     case 'OFF':
       return rest.length === 0 ? { verb } : 'ARGS';
     case 'ON':
-      return numeric && others.length === 1 ? { verb, servo: first, angle: others[0] } : 'ARGS';
+      return numeric && angles.length === 1 && angles[0] !== null ? { verb, servo: first, angle: angles[0] } : 'ARGS';
     case 'MOVE':
-      return numeric && others.length >= 1 ? { verb, speed: first, angles: others } : 'ARGS';
+      return numeric && angles.length >= 1 ? { verb, speed: first, angles } : 'ARGS';
     default:
       return 'VERB';
   }

@@ -3,6 +3,7 @@ import {
   type Command,
   decodeCommand,
   encodeReply,
+  type Goal,
   type Hello,
   LINE_BAUD,
   MAX_NUMBER,
@@ -27,8 +28,7 @@ const TICK_MS = 10;
 
 interface Move {
   sequence: number;
-  from: number[];
-  to: number[];
+  legs: { servo: number; from: number; to: number }[];
   startedAt: number;
   ms: number;
 }
@@ -132,14 +132,14 @@ export class VirtualLineBoard implements VirtualDevice {
     return undefined;
   }
 
-  private startMove(speed: number, to: number[], sequence: number): Refusal | undefined {
-    if (speed < 1 || to.length > this.hello.servos || !to.every((angle) => this.reaches(angle))) return 'RANGE';
-    const from = this.commanded.slice(0, to.length);
-    if (!from.every((angle) => angle !== null)) return 'OFF';
-    const furthest = Math.max(...to.map((angle, servo) => Math.abs(angle - from[servo])));
+  private startMove(speed: number, goal: Goal, sequence: number): Refusal | undefined {
+    const legs = goal.flatMap((to, servo) => (to === null ? [] : [{ servo, from: this.commanded[servo] ?? 0, to }]));
+    if (speed < 1 || goal.length > this.hello.servos || !legs.every(({ to }) => this.reaches(to))) return 'RANGE';
+    if (!this.energised || legs.some(({ servo }) => this.commanded[servo] === null)) return 'OFF';
+    const furthest = Math.max(0, ...legs.map(({ from, to }) => Math.abs(to - from)));
     const ms = (1000 * furthest) / Math.min(speed, this.hello.topSpeed);
     this.halt('MOVING');
-    this.move = { sequence, from, to, startedAt: performance.now(), ms };
+    this.move = { sequence, legs, startedAt: performance.now(), ms };
     this.watch(this.move);
     return undefined;
   }
@@ -158,19 +158,19 @@ export class VirtualLineBoard implements VirtualDevice {
   /** Turns the shafts to where they are by now, and reports the end of the move. */
   private advance(): void {
     if (!this.move) return;
-    const { sequence, from, to, startedAt, ms } = this.move;
+    const { sequence, legs, startedAt, ms } = this.move;
     const due = ms ? Math.min((performance.now() - startedAt) / ms, 1) : 1;
     // However late this call is, the move got no further than the share at which a jam would have been noticed.
-    const noticed = (this.hello.feedback ? [...this.arm.jammed] : [])
-      .filter((servo) => servo < to.length && to[servo] !== from[servo])
-      .map((servo) => (Math.abs(this.measure(servo) - from[servo]) + MOVING_LAG) / Math.abs(to[servo] - from[servo]));
+    const measured = this.hello.feedback ? legs : [];
+    const noticed = measured
+      .filter(({ servo }) => this.arm.jammed.has(servo))
+      .map(({ servo, from, to }) => (Math.abs(this.measure(servo) - from) + MOVING_LAG) / Math.abs(to - from));
     const share = Math.min(due, ...noticed);
-    for (const [servo, angle] of to.entries())
-      this.command(servo, Math.round(from[servo] + share * (angle - from[servo])));
+    for (const { servo, from, to } of legs) this.command(servo, Math.round(from + share * (to - from)));
     if (share === due && due < 1) return;
 
-    const lags = (servo: number): boolean => Math.abs(this.measure(servo) - Number(this.commanded[servo])) > FINAL_LAG;
-    const jams = this.hello.feedback ? [...to.keys()].filter(lags) : [];
+    const lag = (servo: number): number => Math.abs(this.measure(servo) - Number(this.commanded[servo]));
+    const jams = measured.map(({ servo }) => servo).filter((servo) => lag(servo) > FINAL_LAG);
     for (const servo of jams) this.commanded[servo] = this.measure(servo);
     this.halt(jams.length ? 'JAMMED' : 'ARRIVED', jams);
     this.say(sequence, this.state());

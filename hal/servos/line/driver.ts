@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LimberError } from '../../../base/errors.ts';
+import type { LimberError } from '../../../base/errors.ts';
 import { clamp } from '../../../base/plane.ts';
 import {
   type Command,
+  type Goal,
   type Hello,
   MAX_NUMBER,
   type Reply,
-  type ResetCause,
   type State,
   UNITS_PER_RADIAN,
 } from '../../../firmware-protocol/line/messages.ts';
@@ -16,6 +16,7 @@ import { startDeadline } from '../../serial/deadline.ts';
 import { SerialLink } from '../../serial/link.ts';
 import type { SerialBinding } from '../../serial/ports.ts';
 import type { JointOutcome, MoveOptions, ServoAbilities, ServoStatus, Servos } from '../servos.ts';
+import { boardError, notConnected, refusalError, resetError, stopped } from './errors.ts';
 import { LineSession } from './session.ts';
 import type { LineServosSettings } from './settings.ts';
 
@@ -41,6 +42,7 @@ export class LineServos implements Servos {
   private state?: State;
   /** Why nothing but `connect` can work now. */
   private failure?: LimberError = notConnected();
+  private readonly retired = new Map<number, number>();
   private heartbeat?: NodeJS.Timeout;
   /** During a move: called whenever the state or the failure changes. */
   private watchMove?: () => void;
@@ -83,6 +85,7 @@ export class LineServos implements Servos {
   async enable(assumed: Angles, signal: AbortSignal): Promise<void> {
     const { feedback } = this.abilities;
     for (let servo = 0; servo < this.joints; servo++) {
+      if (this.retired.has(servo)) continue;
       await this.ask({ verb: 'ON', servo, angle: feedback ? 0 : toUnits(assumed[servo]) }, signal);
       if (!feedback) await sleep(ENERGISE_MS);
     }
@@ -95,15 +98,15 @@ export class LineServos implements Servos {
   }
 
   async move(goal: Angles, { speed, signal }: MoveOptions): Promise<JointOutcome[]> {
-    const angles = goal.map(toUnits);
+    const angles = goal.map((angle, joint) => (this.retired.has(joint) ? null : toUnits(angle)));
     await this.ask({ verb: 'MOVE', speed: clamp(toUnits(speed), 1, MAX_NUMBER), angles }, signal);
     const { phase, servos } = await this.untilStill(angles, signal);
-    if (phase !== 'ARRIVED' && phase !== 'JAMMED') throw new LimberError('stopped', 'The arm was stopped.');
+    if (phase !== 'ARRIVED' && phase !== 'JAMMED') throw stopped();
 
-    return angles.map((wanted, joint) => {
-      const angle = servos[joint].angle ?? wanted;
-      const measured = servos[joint].jammed ? 'jammed' : phase === 'ARRIVED' || angle === wanted ? 'arrived' : 'halted';
-      return { outcome: this.abilities.feedback ? measured : 'unknown', angle: toRadians(angle) };
+    return servos.slice(0, this.joints).map(({ angle, jammed }, joint) => {
+      const arrived = phase === 'ARRIVED' || angles[joint] === null || angles[joint] === angle;
+      const measured = jammed ? 'jammed' : arrived ? 'arrived' : 'halted';
+      return { outcome: this.abilities.feedback ? measured : 'unknown', angle: this.angleOf(joint) ?? goal[joint] };
     });
   }
 
@@ -115,13 +118,17 @@ export class LineServos implements Servos {
   }
 
   pose(): Angles | null {
-    const angles = this.angles();
+    const angles = Array.from({ length: this.joints }, (_, joint) => this.angleOf(joint));
     return angles.every((angle) => angle !== null) ? angles : null;
   }
 
   async status(): Promise<ServoStatus[]> {
     await this.ask({ verb: 'PING' });
-    return this.angles().map((angle) => ({ angle }));
+    return Array.from({ length: this.joints }, (_, joint) => ({ angle: this.angleOf(joint) }));
+  }
+
+  retire(joint: number, angle: number): void {
+    this.retired.set(joint, angle);
   }
 
   async close(): Promise<void> {
@@ -137,8 +144,7 @@ export class LineServos implements Servos {
   }
 
   private check(reply: Reply): Hello {
-    const wrong = (message: string): LimberError =>
-      new LimberError('device-error', `The board on ${this.link.path} ${message}`);
+    const wrong = (problem: string): LimberError => boardError('device-error', this.link.path, problem);
     if (reply.verb !== 'HELLO') throw wrong(`answered HELLO with ${reply.verb}. Check its firmware.`);
     const expected = this.settings.identity ?? this.board?.identity ?? reply.identity;
     if (reply.identity !== expected) throw wrong(`is "${reply.identity}", not "${expected}". Check the port.`);
@@ -152,22 +158,20 @@ export class LineServos implements Servos {
     if (this.failure) throw this.failure;
     const reply = await this.session.request(command, signal);
     if (this.failure) throw this.failure;
-    if (reply.verb !== 'ERROR') return;
-    const reason = REFUSALS[reply.refusal] ?? reply.refusal;
-    throw new LimberError('device-error', `The board on ${this.link.path} refused ${command.verb}: ${reason}.`);
+    if (reply.verb === 'ERROR') throw refusalError(this.link.path, command.verb, reply.refusal);
   }
 
-  private untilStill(goal: number[], signal: AbortSignal): Promise<State> {
+  private untilStill(goal: Goal, signal: AbortSignal): Promise<State> {
     let closest = Number.POSITIVE_INFINITY;
     let cancelStall = (): void => {};
     const stall = (): void =>
-      this.fail(new LimberError('device-timeout', `The board on ${this.link.path} neither moves nor ends its move.`));
+      this.fail(boardError('device-timeout', this.link.path, 'neither moves nor ends its move.'));
 
     return new Promise((resolve, reject) => {
       const watch = (): void => {
         const state = this.state;
         if (state?.phase === 'MOVING' && !signal.aborted) {
-          const left = Math.max(...goal.map((angle, joint) => Math.abs(angle - (state.servos[joint].angle ?? 0))));
+          const left = distanceLeft(state, goal);
           if (left >= closest) return;
           closest = left;
           cancelStall();
@@ -188,11 +192,10 @@ export class LineServos implements Servos {
 
   private hear(reply: Reply): void {
     if (this.failure) return;
-    if (reply.verb === 'RESET') this.fail(resetError(reply.cause, this.link.path));
+    if (reply.verb === 'RESET') this.fail(resetError(this.link.path, reply.cause));
     if (reply.verb !== 'STATE') return;
     if (reply.servos.length < this.joints) {
-      const message = `The board on ${this.link.path} reports ${reply.servos.length} of ${this.joints} servos.`;
-      this.fail(new LimberError('device-error', message));
+      this.fail(boardError('device-error', this.link.path, `reports ${reply.servos.length} of ${this.joints} servos.`));
       return;
     }
     this.state = reply;
@@ -203,11 +206,9 @@ export class LineServos implements Servos {
     this.heartbeat = setTimeout(beat, reply.phase === 'MOVING' ? MOVING_HEARTBEAT_MS : HEARTBEAT_MS).unref();
   }
 
-  private angles(): (number | null)[] {
-    return Array.from({ length: this.joints }, (_, joint) => {
-      const angle = this.state?.servos[joint].angle ?? null;
-      return angle === null ? null : toRadians(angle);
-    });
+  private angleOf(joint: number): number | null {
+    const angle = this.state?.servos[joint].angle ?? null;
+    return this.retired.get(joint) ?? (angle === null ? null : toRadians(angle));
   }
 
   private fail(error: LimberError): void {
@@ -225,21 +226,6 @@ export class LineServos implements Servos {
   }
 }
 
-const REFUSALS: Record<string, string> = {
-  RANGE: "an angle is beyond the servo's travel",
-  OFF: 'torque is off',
-  ARGS: 'an angle or the speed is missing or not a number',
-};
-
-function notConnected(): LimberError {
-  return new LimberError('device-lost', 'The servo board is not connected.');
-}
-
-function resetError(cause: ResetCause, path: string): LimberError {
-  return cause === 'BOOT'
-    ? new LimberError(
-        'device-rebooted',
-        `The board on ${path} rebooted, and its servos are off. Power the servos from a supply of their own.`,
-      )
-    : new LimberError('device-error', `The board on ${path} heard no heartbeat for a second, and released its servos.`);
+function distanceLeft({ servos }: State, goal: Goal): number {
+  return Math.max(...goal.map((angle, joint) => (angle === null ? 0 : Math.abs(angle - (servos[joint].angle ?? 0)))));
 }

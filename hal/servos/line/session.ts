@@ -11,6 +11,7 @@ import type { DeviceListener } from '../../device.ts';
 import { startDeadline } from '../../serial/deadline.ts';
 import { splitLines } from '../../serial/lines.ts';
 import type { SerialLink } from '../../serial/link.ts';
+import { boardError, stopped } from './errors.ts';
 
 const TRIES = 7;
 /** An Arduino resets when its port opens, and older bootloaders then take two seconds. */
@@ -63,7 +64,7 @@ export class LineSession {
   stop(): Promise<Reply> {
     const { promise, request } = makeRequest({ verb: 'STOP' });
     const moves = this.queue.filter(({ command }) => command.verb === 'MOVE' || command.verb === 'ON');
-    for (const move of moves) move.reject(new LimberError('stopped', 'The arm was stopped.'));
+    for (const move of moves) move.reject(stopped());
     this.setQueue([request, ...this.queue.filter((other) => !moves.includes(other))]);
     return promise;
   }
@@ -113,8 +114,8 @@ export class LineSession {
   }
 
   private unanswered({ verb }: Command): LimberError {
-    const message = `The board on ${this.link.path} did not answer ${verb} in ${TRIES} tries. Check its cable and power.`;
-    return new LimberError('device-timeout', message);
+    const problem = `did not answer ${verb} in ${TRIES} tries. Check its cable and power.`;
+    return boardError('device-timeout', this.link.path, problem);
   }
 
   private fail(error: LimberError): void {

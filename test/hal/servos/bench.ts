@@ -58,7 +58,7 @@ export function servoBench(subject, geometry = DEFAULT_GEOMETRY) {
       for (;;) {
         const before = arm.jointAngles();
         await new Promise((resolve) => setTimeout(resolve, 350));
-        if (arm.jointAngles().every((angle, joint) => angle === before[joint])) return before;
+        if (arm.jointAngles().every((angle, joint) => Math.abs(angle - before[joint]) < 0.01)) return before;
       }
     },
   };

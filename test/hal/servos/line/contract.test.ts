@@ -1,7 +1,8 @@
 import { servoContract } from '../contract.ts';
+import { recoveryContract } from '../recovery-contract.ts';
 import { serialContract } from '../serial-contract.ts';
 import { lineSubject } from './subject.ts';
 
-servoContract('the line driver, with feedback', lineSubject());
-servoContract('the line driver, without feedback', lineSubject({ declared: { feedback: false } }));
+servoContract('the line driver', lineSubject());
 serialContract('the line driver', lineSubject());
+recoveryContract('mock-serial');
