@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Posts positions to Limber's push tracker. Needs only Python's standard library.
 
-    my-motion-capture | python3 push-tracker.py http://127.0.0.1:PORT
+    my-motion-capture | python3 push-tracker.py http://127.0.0.1:8080
 
 Each input line is `x,y,time`: the marker's position, and the Unix time at which this machine saw it. While the
 marker is hidden, x and y are `nan`. To use your own system's SDK instead, call `push` from its frame callback.
+If the service asks for a token, put it in LIMBER_TOKEN.
 """
 
 import json
@@ -29,7 +30,7 @@ def push(service, x, y, seen_at):
         headers["Authorization"] = f"Bearer {token}"
     request = urllib.request.Request(f"{service.rstrip('/')}/api/tracker/positions", json.dumps(body).encode(), headers)
     try:
-        opener.open(request, timeout=1).close()
+        opener.open(request, timeout=5).close()
     except urllib.error.HTTPError as error:
         print(f"Limber refused a position: {error.read().decode()}", file=sys.stderr)
     except OSError as error:

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { hasCode, LimberError } from '../../../base/errors.ts';
+import { LimberError } from '../../../base/errors.ts';
 import { round } from '../../../base/numbers.ts';
 import { degrees } from '../../../base/plane.ts';
 import { loadRigFile } from '../../../hal/rig-file.ts';
@@ -32,31 +32,21 @@ export function define(command: Command): void {
       const saved = dryRun ? null : (file.path ?? null);
       if (saved) await checkWritable(saved);
 
-      const outcome = await withRig(command, file, async ({ rig, signal, enable }) => {
+      await withRig(command, file, async ({ rig, signal, enable }) => {
         const settings = checkRegistration(rig, { poses, seed, maxError });
         await enable();
-        try {
-          const registration = await register(rig, { ...settings, signal, onProgress: progress('Measuring poses') });
-          if (!saved) return registration;
-          await saveRegistration(file, registration);
+        const found = await register(rig, { ...settings, signal, onProgress: progress('Measuring poses') });
+        if (saved) {
+          await saveRegistration(file, found);
           // The arm must park where the saved zeros will expect it, or it would jump when it is next enabled.
           const lease = rig.claim('register');
-          lease.recalibrate(registration.calibration);
+          lease.recalibrate(found.calibration);
           lease.release();
-          return registration;
-        } catch (error) {
-          // A poor fit is no reason not to park.
-          if (hasCode(error, 'poor-fit')) return error;
-          throw error;
         }
+        const { error, frame, marker } = found;
+        const joints = found.joints.map(({ offset, gain }) => ({ offsetDegrees: degrees(offset), gain }));
+        printResult(command, { error, poses: found.poses, frame, marker, joints, saved }, () => describe(found, saved));
       });
-      if (outcome instanceof LimberError) throw outcome;
-
-      const { error, frame, marker } = outcome;
-      const joints = outcome.joints.map(({ offset, gain }) => ({ offsetDegrees: degrees(offset), gain }));
-      printResult(command, { error, poses: outcome.poses, frame, marker, joints, saved }, () =>
-        describe(outcome, saved),
-      );
     });
 }
 

@@ -1,7 +1,12 @@
-import { describe, expect, test } from 'vitest';
+import { spawn } from 'node:child_process';
+import { text } from 'node:stream/consumers';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { Random } from '../../../base/random.ts';
 import { PushTracker } from '../../../hal/trackers/push/push-tracker.ts';
 import { pushTrackerSchema } from '../../../hal/trackers/push/settings.ts';
+import { packagePath } from '../../../platform/package.ts';
+import { listenForPositions } from '../../../src/server/positions.ts';
+import { lacks } from '../../support/programs.ts';
 import { never } from './benches.ts';
 
 /** `reading(positions)` pushes them during one reading. */
@@ -37,6 +42,22 @@ describe('the push tracker', () => {
     const { tracker } = await connected();
     expect(() => tracker.push(position)).toThrow(cause);
   });
+});
+
+test.skipIf(lacks('python3'))("the example client's positions reach the tracker with their age", async () => {
+  const { tracker } = await connected({ units: 'mm', samples: 1, timeoutMs: 60_000 });
+  const token = 'a-token-of-enough-letters-for-a-test';
+  const service = await listenForPositions(tracker, { host: '127.0.0.1', port: 0, token });
+  onTestFinished(() => service.close());
+  const reading = tracker.read(never);
+  const client = spawn('python3', [packagePath('examples/push-tracker.py'), service.url], {
+    env: { ...process.env, LIMBER_TOKEN: token },
+  });
+  const complaints = text(client.stderr);
+  const now = Date.now() / 1000 + 0.01;
+  client.stdin.end(`1,2,${now - 60}\nnan,nan,${now}\n100,500,${now}\n`);
+  expect(await complaints).toBe('');
+  expect((await reading).samples).toEqual([{ x: 0.1, y: 0.5 }]);
 });
 
 describe('a repeated position', () => {
