@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import { round } from '../../../base/numbers.ts';
-import type { Geometry } from '../../../hal/model/geometry.ts';
+import { checkWritable } from '../../../platform/files.ts';
 import { type ArchiveInfo, archiveSettingsSchema } from '../../api/archives.ts';
 import { type Archive, archiveInfo } from '../../archive/archive.ts';
 import { integer } from '../arguments.ts';
 import { interruptible } from '../interrupts.ts';
-import { note, printResult, progress, table } from '../output.ts';
+import { definePlot } from '../map-plot.ts';
+import { addArmOption, geometryOf, readForArm } from '../map-rig.ts';
+import { printResult, progress, table } from '../output.ts';
 import { addSettingOptions, givenSettings } from '../settings.ts';
 
 const FILE_HELP = "our CSV, pyribs's CSV or pymap_elites's .dat, gzipped or not";
@@ -31,7 +33,7 @@ export function define(command: Command): void {
     .argument('<file>', FILE_HELP)
     .action(async (file: string) => {
       const { countOddRows } = await import('../../archive/survey.ts');
-      const archive = await read(info, file);
+      const archive = await readForArm(info, file);
       printResult(info, { ...archiveInfo(archive), ...countOddRows(archive) }, describe);
     });
 
@@ -40,28 +42,16 @@ export function define(command: Command): void {
     .description('write an archive as our CSV, with positions and performance worked out from its genes')
     .argument('<file>', FILE_HELP)
     .requiredOption('--out <file>', OUT_HELP)
-    .action((file: string, { out }: { out: string }) => save(convert, out, () => read(convert, file)));
+    .action((file: string, { out }: { out: string }) => save(convert, out, () => readForArm(convert, file)));
 
-  for (const verb of [build, info, convert]) {
-    verb.option('--rig <name|file>', 'the arm that the archive is for (default: 0.62 m of equal links)');
-  }
-}
-
-async function geometryOf(command: Command): Promise<Geometry | undefined> {
-  const { rig } = command.opts<{ rig?: string }>();
-  if (rig === undefined) return undefined;
-  const { loadRigFile } = await import('../../../hal/rig-file.ts');
-  return (await loadRigFile(rig)).geometry;
-}
-
-async function read(command: Command, file: string): Promise<Archive> {
-  const { readArchive } = await import('../../archive/files.ts');
-  return readArchive(file, { geometry: await geometryOf(command), onNote: note });
+  for (const verb of [build, info, convert]) addArmOption(verb);
+  definePlot(command);
 }
 
 async function save(command: Command, out: string, make: () => Promise<Archive>): Promise<void> {
   const { checkArchiveName, writeArchive } = await import('../../archive/files.ts');
   checkArchiveName(out);
+  await checkWritable(out);
   const archive = await make();
   await writeArchive(out, archive);
   printResult(command, { file: out, ...archiveInfo(archive) }, (info) => `${describe(info)}\nWrote ${out}`);
