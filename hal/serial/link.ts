@@ -4,6 +4,7 @@ import { startDeadline } from './deadline.ts';
 import { findAgain, openFailure, type PortInfo, type SerialBinding, systemBinding } from './ports.ts';
 import type { PortSettings } from './settings.ts';
 
+const OPEN_DEADLINE_MS = 5000;
 const WRITE_DEADLINE_MS = 750;
 const PROBE_INTERVAL_MS = 250;
 
@@ -50,15 +51,7 @@ export class SerialLink {
     const path = this.portsAtOpen ? findAgain(this.path, await this.portsAtOpen, await ports) : this.path;
     if (!path) throw new LimberError('port-unavailable', `The device that was on ${this.path} is gone. Plug it in.`);
 
-    const stream = new SerialPortStream({
-      binding,
-      path,
-      baudRate: this.settings.baud,
-      autoOpen: false,
-    } as OpenOptions);
-    await new Promise<void>((resolve, reject) => {
-      stream.open((error) => (error ? reject(openFailure(path, error)) : resolve()));
-    });
+    const stream = await openStream({ binding, path, baudRate: this.settings.baud } as OpenOptions);
     this.path = path;
     this.portsAtOpen = ports;
     this.bytesHeard = 0;
@@ -139,10 +132,31 @@ export class SerialLink {
     this.connection = undefined;
     clearInterval(probe);
     for (const fail of writes) fail(reason);
-    this.closing = new Promise((resolve) => stream.close(resolve));
+    // The system may hold a port for half a minute over bytes that it cannot send.
+    this.closing = new Promise<void>((resolve) => {
+      const cancelDeadline = startDeadline(WRITE_DEADLINE_MS, resolve);
+      stream.close(() => {
+        cancelDeadline();
+        resolve();
+      });
+    });
   }
 
   private notOpen(): LimberError {
     return new LimberError('device-lost', `The port ${this.path} is not open.`);
   }
+}
+
+function openStream(options: OpenOptions): Promise<SerialPortStream> {
+  return new Promise((resolve, reject) => {
+    const stream = new SerialPortStream(options, (error) => {
+      cancelDeadline();
+      if (error) reject(openFailure(options.path, error));
+      else resolve(stream);
+    });
+    const cancelDeadline = startDeadline(OPEN_DEADLINE_MS, () => {
+      stream.once('open', () => stream.close(() => {}));
+      reject(openFailure(options.path, 'the system does not answer.'));
+    });
+  });
 }

@@ -1,4 +1,5 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startDeadline } from '../../../hal/serial/deadline.ts';
 import { SerialLink } from '../../../hal/serial/link.ts';
 import { findAgain, listPorts } from '../../../hal/serial/ports.ts';
 import { VirtualWire } from '../../../hal/virtual/wire.ts';
@@ -76,6 +77,22 @@ describe('a serial link', () => {
     expect(heard.losses).toEqual(['device-lost']);
   });
 
+  test.each(['open', 'write', 'close'])('does not hang on a port whose %s never returns', async (call) => {
+    const { wire, link, open } = bench();
+    const hang = () => new Promise(() => {});
+    const openPort = wire.binding.open;
+    wire.binding.open =
+      call === 'open' ? hang : async (options) => Object.assign(await openPort(options), { [call]: hang });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    const ended = open()
+      .then(() => link.write('a'))
+      .then(() => link.close())
+      .catch((error) => error.code);
+    await vi.advanceTimersByTimeAsync(10_000);
+    expect(await ended).toBe({ open: 'port-unavailable', write: 'device-lost', close: undefined }[call]);
+  });
+
   test('notices a pulled cable without writing, and finds the device under its new name', async () => {
     const { wire, link, heard, open } = bench();
     await open();
@@ -113,4 +130,12 @@ test('ports are listed with USB first, under names that survive replugging', asy
   const ports = [{ path: '/dev/ttyS0' }, { path: '/dev/ttyUSB0', vendorId: '0403', pnpId: 'usb-FTDI_A1-if00-port0' }];
   const listed = await listPorts({ list: async () => ports });
   expect(listed.map((port) => port.stablePath)).toEqual(['/dev/serial/by-id/usb-FTDI_A1-if00-port0', '/dev/ttyS0']);
+});
+
+test("a pause of the host does not use up a device's time", async () => {
+  const events = [];
+  startDeadline(100, () => events.push('expired'));
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150);
+  setTimeout(() => events.push('answer read'), 1);
+  await until(() => expect(events).toEqual(['answer read', 'expired']));
 });
