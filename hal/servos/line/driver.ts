@@ -158,7 +158,8 @@ export class LineServos implements Servos {
     if (this.failure) throw this.failure;
     const reply = await this.session.request(command, signal);
     if (this.failure) throw this.failure;
-    if (reply.verb === 'ERROR') throw refusalError(this.link.path, command.verb, reply.refusal);
+    if (reply.verb === 'STATE') return;
+    throw refusalError(this.link.path, command.verb, reply.verb === 'ERROR' ? reply.refusal : `it said ${reply.verb}`);
   }
 
   private untilStill(goal: Goal, signal: AbortSignal): Promise<State> {
