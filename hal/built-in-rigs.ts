@@ -19,6 +19,10 @@ const mockSerial: RigSettingsInput = {
 export const BUILT_IN_RIGS: Readonly<Record<string, RigSettingsInput>> = {
   sim: { servos: { driver: 'sim' }, tracker: { driver: 'sim' }, joints, guard: false },
   'mock-serial': mockSerial,
+  'mock-firmata': { ...mockSerial, servos: { driver: 'firmata', port, pulses: [500, 2500], sweep: 300 } },
+  'mock-dynamixel1': { ...mockSerial, servos: { driver: 'dynamixel1', port } },
+  'mock-dynamixel2': { ...mockSerial, servos: { driver: 'dynamixel2', port } },
+  'mock-feetech': { ...mockSerial, servos: { driver: 'feetech', port } },
   'mock-camera': {
     ...mockSerial,
     tracker: { driver: 'camera', source: port, latencyMs: 0 },

@@ -94,6 +94,10 @@ async function createServos(file: RigFile, bench: Bench): Promise<Servos> {
   switch (servos.driver) {
     case 'line':
       return new (await import('./servos/line/driver.ts')).LineServos({ ...servos, port }, joints, binding);
+    case 'firmata':
+      return new (await import('./servos/firmata/driver.ts')).FirmataServos({ ...servos, port }, joints, binding);
+    default:
+      return new (await import('./servos/bus/driver.ts')).BusServos({ ...servos, port }, joints, binding);
   }
 }
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { DEFAULT_GEOMETRY, MAX_JOINTS } from './model/geometry.ts';
 import { DEFAULT_SPEED_DEGREES } from './rig/parts.ts';
+import { dynamixel1SettingsSchema, dynamixel2SettingsSchema, feetechSettingsSchema } from './servos/bus/settings.ts';
+import { firmataSettingsSchema } from './servos/firmata/settings.ts';
 import { lineServosSchema } from './servos/line/settings.ts';
 import { cameraTrackerSchema } from './trackers/camera/settings.ts';
 import { boxSchema, frameSchema } from './trackers/frame.ts';
@@ -76,7 +78,14 @@ export const rigFileSchema = z
   .strictObject({
     $schema: z.string().optional(),
     name: z.string().trim().min(1).max(100).optional().describe("Stored with each run; by default the file's name"),
-    servos: z.discriminatedUnion('driver', [simServosSchema, lineServosSchema]),
+    servos: z.discriminatedUnion('driver', [
+      simServosSchema,
+      lineServosSchema,
+      firmataSettingsSchema,
+      dynamixel1SettingsSchema,
+      dynamixel2SettingsSchema,
+      feetechSettingsSchema,
+    ]),
     tracker: z.discriminatedUnion('driver', [
       simTrackerSchema,
       lineTrackerSchema,

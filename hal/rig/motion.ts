@@ -54,11 +54,12 @@ export class Motion {
   /** Moves nothing. Throws `refused` if the guard finds no way. */
   async plan(wanted: Angles, damage: Damage): Promise<Plan> {
     const goal = wanted.map((angle, joint) => this.fixed.get(joint) ?? this.jams.get(joint) ?? angle);
-    if (!this.parts.calibrated) return { goal, damage, slow: true, waypoints: await this.oneJointAtATime(goal) };
     if (!this.parts.guarded) return { goal, damage, slow: false, waypoints: [goal] };
+    const from = this.start();
+    if (!this.parts.calibrated) return { goal, damage, slow: true, waypoints: await this.oneJointAtATime(goal) };
     const locked = damage.filter(({ kind }) => kind === 'stuck').map(({ joint }) => joint);
     const held = new Set([...locked, ...this.jams.keys(), ...this.fixed.keys()]);
-    const path = await planPath(this.geometry, { from: this.start(), to: goal, rest: this.parts.rest, held });
+    const path = await planPath(this.geometry, { from, to: goal, rest: this.parts.rest, held });
     return { goal, damage, ...path };
   }
 
@@ -89,8 +90,13 @@ export class Motion {
     return true;
   }
 
+  /** A joint pushed past its encoder's wrap reads a whole turn off, and a move from there would go the long way round. */
   private start(): Angles {
-    return this.pose() ?? this.holding;
+    const pose = this.pose() ?? this.holding;
+    const wrapped = pose.findIndex((angle) => Math.abs(angle) > Math.PI + 1e-6);
+    if (wrapped < 0) return pose;
+    const remedy = 'Disable the rig, and turn it back by hand.';
+    throw new LimberError('wrong-state', `Joint ${wrapped} is past its encoder's wrap. ${remedy}`);
   }
 
   private async oneJointAtATime(goal: Angles): Promise<Angles[]> {

@@ -31,5 +31,9 @@ export async function virtualServosOf({ settings }: RigFile, arm: VirtualArm): P
       return undefined;
     case 'line':
       return new (await import('./line-board.ts')).VirtualLineBoard(arm, { feedback: virtual?.feedback ?? true });
+    case 'firmata':
+      return new (await import('./firmata-board.ts')).VirtualFirmataBoard(arm, servos);
+    default:
+      return new (await import('./bus/bus.ts')).VirtualBus(arm, servos);
   }
 }

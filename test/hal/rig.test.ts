@@ -213,6 +213,16 @@ describe('bring-up', () => {
     await move;
   });
 
+  it("refuses to move a joint that was pushed past its encoder's wrap", async () => {
+    const joints = straight.map((_, joint) => ({ zero: joint === 1 ? 170 : 0 }));
+    const { rig, bench } = await enabledRig('mock-feetech', { ...QUICK, joints });
+    await rig.disable();
+    bench.arm.turn(1, radians(190));
+    await rig.enable();
+    await expect(rig.claim('a test').execute(straight)).rejects.toThrow(/Joint 1 is past its encoder's wrap/);
+    expect(shown(bench)[1]).toBe(20);
+  });
+
   it('goes on without a joint that the operator has fixed in place', async () => {
     const { rig } = await enabledRig();
     expect(() => rig.declareFixed(0, 0)).toThrow(/Disable/);
