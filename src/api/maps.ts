@@ -2,7 +2,10 @@ import { z } from 'zod';
 import { pointSchema } from './arm.ts';
 import { runOptionsSchema } from './runs.ts';
 
-export const mapLayerSchema = z
+export const FIGURE_FORMATS = ['svg', 'png'] as const;
+export type FigureFormat = (typeof FIGURE_FORMATS)[number];
+
+const mapLayerSchema = z
   .object({
     image: z.string().describe('A PNG data URL with one pixel for each cell, +y at the top'),
     extent: z.number().describe('The image covers [−extent, extent]², in metres'),
@@ -14,9 +17,9 @@ export const mapLayerSchema = z
   })
   .describe('One value for each elite of an archive, drawn where the elite puts the intact tip');
 
-export const runMapSchema = z.object({
-  layer: mapLayerSchema.describe("The strategy's map of where to try next, or the prior if it keeps none"),
-  next: pointSchema.optional().describe('Where its next choice would put the intact tip'),
+export const mapSchema = z.object({
+  layer: mapLayerSchema.optional().describe('Absent if a run has no archive'),
+  next: pointSchema.optional().describe("Where a strategy's next choice would put the intact tip"),
 });
 
 /** With a damage, an archive's figure is the ground truth; with only a target, the prior; else the performance. */
@@ -28,4 +31,4 @@ export const archiveViewSchema = z.strictObject({
 
 export type ArchiveView = z.infer<typeof archiveViewSchema>;
 export type MapLayer = z.infer<typeof mapLayerSchema>;
-export type RunMap = z.infer<typeof runMapSchema>;
+export type MapData = z.infer<typeof mapSchema>;

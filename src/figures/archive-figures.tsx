@@ -8,7 +8,7 @@ import { type Archive, archiveInfo, controllerAt } from '../archive/archive.ts';
 import { MapFigure } from '../plots/map.tsx';
 import { armMark, choiceMark, DAMAGED, INTACT, targetMark } from '../plots/marks.tsx';
 import { centimetres, counted, damageWords, fixed, pointWords } from '../plots/words.ts';
-import { defaultTarget } from '../runs/run.ts';
+import { checkTarget, defaultTarget } from '../runs/run.ts';
 import { distanceLayer, performanceLayer } from './layer.ts';
 
 interface Goal {
@@ -30,6 +30,7 @@ export function performanceFigure(archive: Archive, side?: number): VNode {
 }
 
 export function priorLayer(archive: Archive, target: Point): MapLayer {
+  checkTarget(target, archive.geometry);
   const distances = archive.x.map((x, elite) => distance({ x, y: archive.y[elite] }, target));
   return distanceLayer(archive, distances, 'intact distance to the target (m)');
 }
@@ -51,6 +52,7 @@ export function priorFigure(archive: Archive, { target, tolerance }: Goal, side?
 /** What trying every elite on an exact arm with this damage would show. No strategy ever sees it. */
 export function truthFigure(archive: Archive, { target, tolerance }: Goal, spec: string, side?: number): VNode {
   const { geometry } = archive;
+  checkTarget(target, geometry);
   const damage = parseDamage(spec, geometry.links.length);
   const command = (elite: number): number[] => controllerAt(archive, elite).map(angleOfGene);
   const distances = archive.x.map((_, elite) =>

@@ -4,8 +4,7 @@ import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { LimberError } from '../../base/errors.ts';
 import { writeUserFile } from '../../platform/files.ts';
-
-export type FigureFormat = 'svg' | 'png';
+import type { FigureFormat } from '../api/maps.ts';
 
 /** 300 dots an inch, at the 96 pixels an inch of an SVG. */
 const PNG_ZOOM = 300 / 96;

@@ -1,7 +1,7 @@
 import { angleOfGene, tipPosition } from '../../hal/model/kinematics.ts';
 import { createStrategy } from '../adapt/index.ts';
 import type { Observation } from '../adapt/strategy.ts';
-import type { RunMap } from '../api/maps.ts';
+import type { MapData } from '../api/maps.ts';
 import { isOpen, type Run } from '../api/runs.ts';
 import type { Archive } from '../archive/archive.ts';
 import { observationsOf, strategyOptionsOf } from '../runs/run.ts';
@@ -17,8 +17,8 @@ export interface RunSource {
   history?: readonly Observation[];
 }
 
-/** The strategy's map after each of these numbers of trials, which must ascend. */
-export function runMaps({ run, archive, history }: RunSource, steps: readonly number[]): Partial<RunMap>[] {
+/** The strategy's map after each of these numbers of trials, which must ascend. For one that keeps none, the prior. */
+export function runMaps({ run, archive, history }: RunSource, steps: readonly number[]): MapData[] {
   const strategy =
     archive && run.strategy !== 'external'
       ? createStrategy(run.strategy, strategyOptionsOf(run, archive, history))

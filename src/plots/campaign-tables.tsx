@@ -1,7 +1,17 @@
 import type { VNode } from 'preact';
 import type { CampaignResult, CampaignStatistics, CampaignSummary, Estimate } from '../api/campaigns.ts';
 import { Facts, Table } from './tables.tsx';
-import { centimetres, counted, damageWords, fixed, percent, pointWords, timeWords, toleranceWords } from './words.ts';
+import {
+  centimetres,
+  counted,
+  damageWords,
+  fixed,
+  grouped,
+  percent,
+  pointWords,
+  timeWords,
+  toleranceWords,
+} from './words.ts';
 
 export function campaignName({ label, strategies }: CampaignSummary): string {
   return label || `Campaign of ${strategies.join(', ')}`;
@@ -12,7 +22,7 @@ export function CampaignFacts({ campaign }: { campaign: CampaignResult }): VNode
   return (
     <Facts
       facts={{
-        Runs: `${campaign.done.toLocaleString('en')} of ${campaign.total.toLocaleString('en')}; ${campaign.status}`,
+        Runs: `${grouped(campaign.done)} of ${grouped(campaign.total)}; ${campaign.status}`,
         Reason: campaign.reason,
         Rig: campaign.rig,
         Targets: targets.length === 1 ? `${pointWords(targets[0])} m` : counted(targets.length, 'point'),
@@ -38,7 +48,6 @@ function interval({ value, low, high }: Estimate, format = (trials: number): str
 export function StatisticsTable({ rows }: { rows: readonly CampaignStatistics[] }): VNode {
   const byDamage = rows.some(({ damage }) => damage !== undefined);
   const simulated = rows.some(({ meanTrueDistance }) => meanTrueDistance !== null);
-  const length = (metres: number | null): string => (metres === null ? '–' : centimetres(metres));
   return (
     <Table
       columns={[
@@ -54,8 +63,8 @@ export function StatisticsTable({ rows }: { rows: readonly CampaignStatistics[] 
         interval(row.meanTrials),
         interval(row.medianTrials),
         interval(row.p90Trials),
-        length(row.meanDistance),
-        ...(simulated ? [length(row.meanTrueDistance)] : []),
+        centimetres(row.meanDistance),
+        ...(simulated ? [centimetres(row.meanTrueDistance)] : []),
       ])}
     />
   );

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import type { RunMap } from '../api/maps.ts';
+import type { MapData } from '../api/maps.ts';
 import type { Run, Trial } from '../api/runs.ts';
 import { LineChart } from './line-chart.tsx';
 import { MapFigure } from './map.tsx';
 import { choiceMark, targetMark, trialMarks } from './marks.tsx';
 import { centimetres, damageWords, runName, toleranceWords } from './words.ts';
 
-export function resultWords({ distance, missing = 'no reason given' }: Trial): string {
+function resultWords({ distance, missing = 'no reason given' }: Trial): string {
   return distance === null ? `no measurement (${missing})` : `${centimetres(distance)} from the target`;
 }
 
@@ -14,7 +14,7 @@ interface TrialFigureProps {
   run: Run;
   /** How many trials have been made; 0 shows the first choice. */
   after: number;
-  map?: Partial<RunMap>;
+  map?: MapData;
   side?: number;
 }
 

@@ -9,7 +9,6 @@ export function beliefWords({ summary, probability }: Belief): string {
 }
 
 export function RunFacts({ run }: { run: Run }): VNode {
-  const closest = run.closest?.distance ?? undefined;
   return (
     <Facts
       facts={{
@@ -18,7 +17,7 @@ export function RunFacts({ run }: { run: Run }): VNode {
         Rig: run.rig,
         'Injected damage': damageWords(run.damage),
         'The strategy believes': run.belief && beliefWords(run.belief),
-        'Closest trial': closest === undefined ? undefined : centimetres(closest),
+        'Closest trial': run.closest && centimetres(run.closest.distance),
         'Refused moves': run.refusals.length || undefined,
         Reason: run.reason,
         Started: timeWords(run.createdAt),
@@ -34,7 +33,7 @@ export function TrialTable({ run }: { run: Run }): VNode {
   const rows = run.trials.map(({ number, position, distance, missing, damage, belief }) => [
     number,
     position ? `${fixed(position.x, 3)}, ${fixed(position.y, 3)}` : missing,
-    distance === null ? '–' : centimetres(distance),
+    centimetres(distance),
     damageWords(damage),
     ...(believes ? [belief && beliefWords(belief)] : []),
   ]);

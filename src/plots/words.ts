@@ -13,7 +13,9 @@ function short(value: number, decimals: number): string {
   return String(round(value, decimals)).replace('-', '−');
 }
 
-export function centimetres(metres: number): string {
+/** A dash stands for no measurement. */
+export function centimetres(metres?: number | null): string {
+  if (metres === undefined || metres === null) return '–';
   return `${fixed(100 * metres, metres < 0.01 ? 2 : 1)} cm`;
 }
 
@@ -30,8 +32,13 @@ export function percent(share: number): string {
   return share > 0.99 && share < 1 ? '>99%' : `${Math.round(100 * share)}%`;
 }
 
+/** With commas. `toLocaleString` would add 15 ms to the start of every command. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function faultWords({ kind, value }: Fault): string {

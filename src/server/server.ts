@@ -4,7 +4,9 @@ import { honourIdempotencyKeys } from './http/idempotency.ts';
 import { describeApi } from './http/openapi.ts';
 import { archiveRoutes } from './routes/archives.ts';
 import { campaignRoutes } from './routes/campaigns.ts';
+import { dashboardRoutes } from './routes/dashboard.ts';
 import { eventRoutes } from './routes/events.ts';
+import { figureRoutes } from './routes/figures.ts';
 import { rigRoutes } from './routes/rig.ts';
 import { runRoutes } from './routes/runs.ts';
 import { trackerRoutes } from './routes/tracker.ts';
@@ -34,8 +36,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   };
   try {
     honourIdempotencyKeys(app, service.store.database);
-    for (const routes of [rigRoutes, trialRoutes, runRoutes, campaignRoutes, archiveRoutes, eventRoutes])
+    for (const routes of [rigRoutes, trialRoutes, runRoutes, campaignRoutes, archiveRoutes, figureRoutes, eventRoutes])
       routes(app, service);
+    dashboardRoutes(app);
     trackerRoutes(app, () => service.station.rig.parts.tracker);
     return { url: await listen(app, options.host, options.port), service, close };
   } catch (error) {

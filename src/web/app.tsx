@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import { Banners } from './banners.tsx';
+import { Header } from './header.tsx';
+import { CampaignsPage } from './history/campaigns-page.tsx';
+import { HistoryPage } from './history/history-page.tsx';
+import { RunsPage } from './history/runs-page.tsx';
+import { LivePage } from './live/live-page.tsx';
+import { route } from './route.ts';
+import { link, rig } from './service/link.ts';
+import { TokenForm } from './token-form.tsx';
+
+export function App(): VNode {
+  return (
+    <>
+      <header>
+        <Header />
+        <Banners />
+      </header>
+      <main class={link.value === 'lost' ? 'stale' : undefined}>
+        <Page />
+      </main>
+    </>
+  );
+}
+
+function Page(): VNode {
+  const { page, ids } = route.value;
+  if (link.value === 'locked') return <TokenForm />;
+  if (!rig.value) return <p class="note">Waiting for the service…</p>;
+  if (page === '') return <LivePage key={rig.value.name} rig={rig.value} />;
+  if (ids.length === 0) return <HistoryPage />;
+  return page === 'campaigns' ? <CampaignsPage ids={ids} /> : <RunsPage key={String(ids)} ids={ids} />;
+}

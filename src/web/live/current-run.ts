@@ -1,0 +1,26 @@
+import { effect, signal } from '@preact/signals';
+import type { Page } from '../../api/http.ts';
+import type { RigStatus } from '../../api/rig.ts';
+import type { Run, RunSummary } from '../../api/runs.ts';
+import { changes, latestRun, rig } from '../service/link.ts';
+import { useResource } from '../service/use-resource.ts';
+
+/** The run that has the arm, or else the last that this page saw have it or was asked to show. */
+export const currentRunId = signal<string>();
+
+effect(() => {
+  const heard = latestRun.value;
+  if (heard && !heard.campaign) currentRunId.value = heard.id;
+});
+effect(() => {
+  if (rig.value?.run) currentRunId.value = rig.value.run;
+});
+
+/** A page that has seen no run yet shows the newest in the store. */
+export function useCurrentRun({ name, run }: RigStatus): Run | undefined {
+  const known = run ?? currentRunId.value;
+  const newest = useResource<Page<RunSummary>>(known ? undefined : 'runs?limit=1').data?.items[0];
+  const id = known ?? (newest?.campaign ? undefined : newest?.id);
+  const { data } = useResource<Run>(id ? `runs/${id}` : undefined, changes.runs.value);
+  return data?.rig === name ? data : undefined;
+}

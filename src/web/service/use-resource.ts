@@ -1,0 +1,43 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { LimberError } from '../../../base/errors.ts';
+import { request } from './http.ts';
+import { changes, connectionSignal, isLive } from './link.ts';
+
+const REST_MS = 50;
+
+export interface Resource<Data> {
+  /** What the path last answered. */
+  data?: Data;
+  /** As `data`, or what an earlier path answered while this one has yet to. */
+  latest?: Data;
+  error?: string;
+}
+
+/**
+ * Fetches JSON, and again when the path or the version changes or the link is restored. It makes one request at a time
+ * and rests after each, so a dragged slider or a flood of events loads neither the service nor the browser's connections.
+ */
+export function useResource<Data>(path: string | undefined, version?: unknown, get = request): Resource<Data> {
+  const wanted = path && isLive.value ? `${path} ${version} ${changes.everything.value}` : undefined;
+  const [answer, setAnswer] = useState<{ path?: string; data?: Data; error?: string }>({});
+  const [served, setServed] = useState<string>();
+  const busy = useRef(false);
+
+  useEffect(() => {
+    if (!path || !wanted || wanted === served || busy.current) return;
+    busy.current = true;
+    get(path, { signal: connectionSignal() })
+      .then((response) => response.json())
+      .then((data: Data) => setAnswer({ path, data }))
+      .catch((error) => error instanceof LimberError && setAnswer({ path, error: error.message }))
+      .then(() =>
+        setTimeout(() => {
+          busy.current = false;
+          setServed(wanted);
+        }, REST_MS),
+      );
+  }, [wanted, served]);
+
+  if (!path) return {};
+  return answer.path === path ? { ...answer, latest: answer.data } : { latest: answer.data };
+}
