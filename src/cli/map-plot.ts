@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { validate } from '../../base/validate.ts';
 import { archiveViewSchema } from '../api/maps.ts';
 import { decimal, point } from './arguments.ts';
-import { note, printResult } from './output.ts';
+import { addArmOption, readForArm } from './map-rig.ts';
+import { printResult } from './output.ts';
 
 /** Adds `plot` to the `map` command. */
 export function definePlot(map: Command): void {
@@ -14,13 +15,13 @@ export function definePlot(map: Command): void {
     .option('--target <x,y>', "draw each elite's distance to this point, in metres", point)
     .option('--damage <spec>', "draw the distances under this damage, to the straight arm's tip or to --target")
     .option('--tolerance <metres>', "the radius of the target's disk (default: 0.05)", decimal)
-    .action(async (file: string, { out, ...options }: { out: string }) => {
+    .action(async (file: string, { out, rig, ...options }: { out: string; rig?: string }) => {
       const view = validate(archiveViewSchema, options, 'options');
-      const { readArchive } = await import('../archive/files.ts');
       const { archiveFigure } = await import('../figures/archive-figures.tsx');
       const { figureFormat, writeFigure } = await import('../figures/render.ts');
       figureFormat(out);
-      await writeFigure(out, archiveFigure(await readArchive(file, { onNote: note }), view));
+      await writeFigure(out, archiveFigure(await readForArm(plot, file), view));
       printResult(plot, { file: out }, () => `Wrote ${out}`);
     });
+  addArmOption(plot);
 }

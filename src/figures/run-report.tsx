@@ -68,7 +68,7 @@ function RunBody({ source, drawn, titled }: { source: RunSource; drawn: number; 
         ))}
       </Figures>
       {drawn < run.trials.length && <p class="note">A report draws only its first {MOST_DRAWN_TRIALS} trials.</p>}
-      <TrialTable run={run} />
+      <TrialTable trials={run.trials} />
       {run.refusals.length > 0 && (
         <Table
           columns={['After trial', 'The guard refused a move']}

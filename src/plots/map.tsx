@@ -43,7 +43,7 @@ export function MapPlot({ frame, geometry, layer }: MapContent & { frame: MapFra
   const y = frame.y.copy().clamp(true);
   return (
     <g>
-      <Axes x={x} y={y} xLabel="x (m)" yLabel="y (m)" xTicks={ticksOf(x, 55)} yTicks={ticksOf(y, 55)} />
+      <Axes x={x} y={y} xLabel="x (m)" yLabel="y (m)" xTicks={ticksOf(x, 62)} yTicks={ticksOf(y, 62)} />
       {layer && (
         <>
           <image

@@ -63,17 +63,22 @@ function earlierTipsMark(points: readonly Point[]): MapMark {
   return symbolMark('earlier tips', points, diamond);
 }
 
-/** The disk in which a tip counts as on target, to scale. */
+/** The disk in which a tip counts as on target, to scale. Cross hairs show where a small one hides under the tip. */
 export function targetMark(target: Point, tolerance: number): MapMark {
-  const disk = (radius: number): VNode => (
-    <circle r={radius} fill={TARGET} fill-opacity={0.15} stroke={TARGET} stroke-width={1.8} />
+  const disk = (radius: number, from: number, length: number): VNode => (
+    <g stroke={TARGET} stroke-width={1.8}>
+      <circle r={radius} fill={TARGET} fill-opacity={0.15} />
+      <path d={`M${from},0h${length}M${-from},0h${-length}M0,${from}v${length}M0,${-from}v${-length}`} />
+    </g>
   );
   return {
     label: `target, ${toleranceWords(tolerance)}`,
-    mark: disk(5.5),
-    draw: ({ at, pixelsPerMetre }) => (
-      <g transform={`translate(${at(target).x},${at(target).y})`}>{disk(pixel(tolerance * pixelsPerMetre))}</g>
-    ),
+    mark: disk(4.5, 4.5, 3.5),
+    draw({ at, pixelsPerMetre, side }) {
+      const radius = pixel(tolerance * pixelsPerMetre);
+      const { x, y } = at(target);
+      return <g transform={`translate(${x},${y})`}>{disk(radius, Math.max(radius, 7), pixel(side / 60))}</g>;
+    },
   };
 }
 

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import type { Belief } from '../api/belief.ts';
-import type { Run } from '../api/runs.ts';
+import type { Run, Trial } from '../api/runs.ts';
 import { Facts, Table } from './tables.tsx';
 import { centimetres, damageWords, fixed, percent, pointWords, timeWords, toleranceWords } from './words.ts';
 
-export function beliefWords({ summary, probability }: Belief): string {
+function beliefWords({ summary, probability }: Belief): string {
   return `${summary} (${percent(probability)})`;
 }
 
@@ -28,16 +28,16 @@ export function RunFacts({ run }: { run: Run }): VNode {
   );
 }
 
-export function TrialTable({ run }: { run: Run }): VNode {
-  const believes = run.trials.some(({ belief }) => belief);
-  const rows = run.trials.map(({ number, position, distance, missing, damage, belief }) => [
+/** A `brief` one has only what was measured. */
+export function TrialTable({ trials, brief }: { trials: readonly Trial[]; brief?: boolean }): VNode {
+  const columns = ['Trial', 'Tip x, y (m)', 'Distance', 'Injected damage', 'Belief'];
+  const shown = brief ? 3 : trials.some(({ belief }) => belief) ? 5 : 4;
+  const rows = trials.map(({ number, position, distance, missing, damage, belief }) => [
     number,
     position ? `${fixed(position.x, 3)}, ${fixed(position.y, 3)}` : missing,
     centimetres(distance),
     damageWords(damage),
-    ...(believes ? [belief && beliefWords(belief)] : []),
+    belief && beliefWords(belief),
   ]);
-  return (
-    <Table columns={['Trial', 'Tip (m)', 'Distance', 'Injected damage', ...(believes ? ['Belief'] : [])]} rows={rows} />
-  );
+  return <Table columns={columns.slice(0, shown)} rows={rows.map((row) => row.slice(0, shown))} />;
 }

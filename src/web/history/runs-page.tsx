@@ -79,7 +79,7 @@ function RunCard({ run, prefix }: { run: Run; prefix: string }): VNode {
           <RunFacts run={run} />
           <Downloads of={`runs/${run.id}`} figure={`figures/trial?after=${after}&`} />
           <Scroller label={`Trials of ${run.id}`}>
-            <TrialTable run={run} />
+            <TrialTable trials={run.trials} />
           </Scroller>
         </div>
       </div>

@@ -12,13 +12,14 @@ effect(() => {
   const heard = latestRun.value;
   if (heard && !heard.campaign) currentRunId.value = heard.id;
 });
-effect(() => {
-  if (rig.value?.run) currentRunId.value = rig.value.run;
+// A run takes the arm a moment before it is stored, so the rig's word is taken only when events were missed.
+changes.everything.subscribe(() => {
+  currentRunId.value = rig.value?.run ?? currentRunId.value;
 });
 
 /** A page that has seen no run yet shows the newest in the store. */
-export function useCurrentRun({ name, run }: RigStatus): Run | undefined {
-  const known = run ?? currentRunId.value;
+export function useCurrentRun({ name }: RigStatus): Run | undefined {
+  const known = currentRunId.value;
   const newest = useResource<Page<RunSummary>>(known ? undefined : 'runs?limit=1').data?.items[0];
   const id = known ?? (newest?.campaign ? undefined : newest?.id);
   const { data } = useResource<Run>(id ? `runs/${id}` : undefined, changes.runs.value);

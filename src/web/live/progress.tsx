@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import type { Belief } from '../../api/belief.ts';
 import type { Run } from '../../api/runs.ts';
 import { DistanceChart } from '../../plots/run-figures.tsx';
-import { Table } from '../../plots/tables.tsx';
-import { centimetres, counted, outcomeWords, percent, pointWords } from '../../plots/words.ts';
+import { TrialTable } from '../../plots/run-tables.tsx';
+import { counted, outcomeWords, percent } from '../../plots/words.ts';
 import { Downloads } from '../parts/downloads.tsx';
 import { Scroller } from '../parts/scroller.tsx';
 import { Sized } from '../parts/sized.tsx';
@@ -15,11 +15,6 @@ export function Progress({ run, cursor }: { run?: Run; cursor?: number }): VNode
   if (!run) return <FirstSteps />;
   const trials = finishedTrials(run);
   const belief = cursor === undefined ? run.belief : trials[cursor - 1]?.belief;
-  const rows = trials.map(({ number, position, distance, missing }) => [
-    number,
-    position ? pointWords(position) : missing,
-    centimetres(distance),
-  ]);
   return (
     <section class="card" aria-label="Progress">
       <div class="row spread">
@@ -32,9 +27,9 @@ export function Progress({ run, cursor }: { run?: Run; cursor?: number }): VNode
       {run.reason && <p class="note">{run.reason}</p>}
       {belief && <BeliefBox belief={belief} />}
       <Sized>{(width) => <DistanceChart runs={[run]} cursor={cursor} width={width} height={232} />}</Sized>
-      {rows.length > 0 && (
+      {trials.length > 0 && (
         <Scroller label="Trials, the latest first">
-          <Table columns={['Trial', 'Tip (m)', 'Distance']} rows={rows.reverse()} />
+          <TrialTable trials={trials.toReversed()} brief />
         </Scroller>
       )}
       {run.refusals.length > 0 && (

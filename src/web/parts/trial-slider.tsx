@@ -16,8 +16,8 @@ export function TrialSlider({ value, max, words, onChange }: TrialSliderProps): 
         aria-label="Trial"
         aria-valuetext={words}
         min={0}
-        max={max}
-        value={value}
+        max={max || 1}
+        value={max ? value : 1}
         disabled={max === 0}
         onInput={({ currentTarget }) => onChange(currentTarget.valueAsNumber)}
       />
