@@ -1,4 +1,4 @@
-import type { LimberError } from '../../../base/errors.ts';
+import { LimberError } from '../../../base/errors.ts';
 import {
   BROADCAST,
   INSTRUCTION,
@@ -31,6 +31,7 @@ export class Bus {
   private readonly reader: PacketReader;
   private readonly queue: (() => void)[] = [];
   private taken = false;
+  private closed?: LimberError;
   private awaited?: { hear: OnReply; fail(error: LimberError): void };
   private request: Uint8Array = new Uint8Array(0);
   private padding = 0;
@@ -62,6 +63,13 @@ export class Bus {
         this.listener?.fault(error);
       },
     });
+  }
+
+  /** Ends all exchanges for good, so that none of their retries is heard on the next connection. Never rejects. */
+  close(): Promise<void> {
+    this.closed = new LimberError('device-lost', `The port ${this.link.path} is not open.`);
+    this.awaited?.fail(this.closed);
+    return this.link.close();
   }
 
   /** Sends each servo its own bytes for one span. Nothing acknowledges it. `rows` is called when the bus is free. */
@@ -181,6 +189,7 @@ export class Bus {
     this.taken = true;
     try {
       signal?.throwIfAborted();
+      if (this.closed) throw this.closed;
       return await work();
     } finally {
       const next = this.queue.shift();

@@ -57,7 +57,7 @@ export class Chain {
   /** For an idle arm: feeds the watchdogs and notices faults. With torque off, only a dead bus is one. */
   async keepInTouch(signal: AbortSignal): Promise<void> {
     if (this.powered) await this.poll(this.servos, signal);
-    else if ((await this.read([this.nextInTurn()], signal)).length > 0) await this.survey();
+    else if ((await this.read(this.nextInTurn(), signal)).length > 0) await this.survey();
   }
 
   /** Reads each servo's state, or just a `span` with its position, and resolves to those that stay silent. */
@@ -85,7 +85,7 @@ export class Chain {
     if (hasSyncRead) {
       // Where a reboot leaves torque off there is no hurry to see it, so the long state is read in turns.
       await this.inspect(signal, servos, goalTurnsTorqueOn ? undefined : this.registers.position);
-      await this.inspect(signal, [this.nextInTurn()]);
+      await this.inspect(signal, this.nextInTurn());
       return servos;
     }
     const until = performance.now() + TICK_MS / 2;
@@ -194,8 +194,9 @@ export class Chain {
     await this.store(this.servos, torqueLimit, signal);
   }
 
-  private nextInTurn(): BusServo {
-    return this.servos[this.turn++ % this.servos.length];
+  private nextInTurn(): BusServo[] {
+    this.turn = (this.turn + 1) % (this.servos.length || 1);
+    return this.servos.slice(this.turn, this.turn + 1);
   }
 
   private get goalSpan(): Span {

@@ -25,6 +25,7 @@ export class BusServos implements Servos {
   private readonly link: SerialLink;
   private readonly activity = new Activity();
   private listener?: DeviceListener;
+  private bus?: Bus;
   private chain?: Chain;
   /** A retired joint is just the angle that it is fixed at. */
   private readonly joints: (BusJoint | number)[] = [];
@@ -49,8 +50,10 @@ export class BusServos implements Servos {
 
   async connect(listener: DeviceListener): Promise<void> {
     this.disconnect();
+    await this.bus?.close();
     this.listener = listener;
     const bus = new Bus(this.family, this.link, this.settings.baud, listener);
+    this.bus = bus;
     await bus.open();
     try {
       const inUse = [...this.ids.keys()].filter((joint) => typeof this.joints[joint] !== 'number');
@@ -66,7 +69,7 @@ export class BusServos implements Servos {
         (error) => void this.fail(chain, error),
       );
     } catch (error) {
-      await this.link.close();
+      await bus.close();
       throw error;
     }
   }
@@ -140,7 +143,7 @@ export class BusServos implements Servos {
     const { chain } = this;
     this.disconnect();
     await chain?.release().catch(() => {});
-    await this.link.close();
+    await this.bus?.close();
   }
 
   private connected(): Chain {

@@ -43,7 +43,7 @@ export async function scanBus(
       if (rate === baud) throw error;
       continue;
     }
-    found.push(...(await scanAt(bus, rate, rate === baud).finally(() => bus.link.close())));
+    found.push(...(await scanAt(bus, rate, rate === baud).finally(() => bus.close())));
   }
   return found;
 }

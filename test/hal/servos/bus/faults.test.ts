@@ -186,6 +186,16 @@ describe.each(DRIVERS)('%s', (driver) => {
     expect((await servos.status())[3]).toEqual({ angle: 0.2 });
   });
 
+  test('retries that were under way do not disturb the next connection', async () => {
+    const { bus, servos, connect } = await bench().ready();
+    bus.servos[0][0].silent = true;
+    const asked = [servos.stop(), servos.status().catch((error) => error.code)];
+    await pause(100);
+    bus.servos[0][0].silent = false;
+    await connect();
+    expect(await Promise.all(asked)).toEqual([false, 'device-lost']);
+  });
+
   test('servos that answer only reads work', async () => {
     const { arm, bus, ready, move, expectNear } = bench();
     for (const [{ table }] of bus.servos) table.set(registers.statusLevel, table.get(registers.statusLevel) - 1);
