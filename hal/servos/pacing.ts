@@ -51,6 +51,11 @@ export class Pacer {
     return this.elapsedMs + this.leadMs >= this.durationMs;
   }
 
+  /** The time from the last step until the arm should arrive. */
+  get remainingMs(): number {
+    return Math.max(0, this.durationMs - this.elapsedMs);
+  }
+
   /** The pose to send now. While `waiting` for a joint that lags, it stays the same. */
   step(waiting = false): Angles {
     const now = performance.now();

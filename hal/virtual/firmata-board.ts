@@ -7,7 +7,8 @@ import {
   SHORTEST_PULSE,
   SYSEX,
 } from '../../firmware-protocol/firmata/messages.ts';
-import { type FirmataSettings, pinsByJoint, pulseScale } from '../servos/firmata/settings.ts';
+import { PulseScale } from '../servos/firmata/pulses.ts';
+import { type FirmataSettings, pinsByJoint } from '../servos/firmata/settings.ts';
 import type { VirtualArm } from './arm.ts';
 import type { VirtualDevice } from './wire.ts';
 
@@ -74,12 +75,12 @@ export class VirtualFirmataBoard implements VirtualDevice {
   private advance(): void {
     const now = performance.now();
     const reach = (SPEED_MARGIN * radians(this.settings.topSpeed) * (now - this.movedAt)) / 1000;
-    const { centre, perRadian } = pulseScale(this.settings);
+    const scale = new PulseScale(this.settings);
     this.movedAt = now;
     for (const [servo, number] of this.servoPins.entries()) {
       const pin = this.pins[number];
       const angle = this.arm.shaft(servo);
-      if (pin?.attached) this.arm.turn(servo, clamp((pin.pulse - centre) / perRadian, angle - reach, angle + reach));
+      if (pin?.attached) this.arm.turn(servo, clamp(scale.angleOf(pin.pulse), angle - reach, angle + reach));
     }
   }
 

@@ -2,36 +2,41 @@ import { LimberError } from '../../../base/errors.ts';
 import { INSTRUCTION } from '../../../firmware-protocol/bus/packet.ts';
 import { ControlTable, type Family, type Model } from '../../../firmware-protocol/bus/table.ts';
 import type { Bus } from './bus.ts';
-import { BusServo } from './servo.ts';
+import { BusServo, errorsOf } from './servo.ts';
 
 const PROBES = 4;
 
 /** What answers to one ID. `mute` answers pings but no reads; `shared` is two servos talking at once, or in turn. */
-export type Finding = { kind: 'missing' | 'mute' | 'shared' } | { kind: 'servo'; table: ControlTable };
+export type Finding =
+  { kind: 'missing' | 'mute' | 'shared' } | { kind: 'servo'; table: ControlTable; errors: string[] };
 
 /** Only reads. */
 export async function probe(bus: Bus, id: number): Promise<Finding> {
   const { settings, state } = bus.family;
   const table = new ControlTable();
-  let answered = 0;
+  let replyError = 0;
   let garbled = 0;
   let overheard = 0;
   bus.overhear = (status) => {
-    if (status.id === id && status.data.length >= state.size) overheard++;
+    if (status.id !== id || status.data.length < state.size) return;
+    overheard++;
+    replyError = status.error;
+    table.bytes.set(status.data.subarray(0, state.size), state.address);
   };
   // Twins of one model may send their settings in unison, but not their positions.
   for (let round = 0; round < PROBES; round++) {
     const noise = bus.noise;
     const patient = round === PROBES - 1 && garbled === 0;
-    const silent = await bus.readOnce([id], state, () => answered++, { patient });
+    const silent = await bus.readOnce([id], state, () => {}, { patient });
     if (silent.length > 0 && bus.noise > noise) garbled++;
   }
   bus.overhear = undefined;
   if (garbled === PROBES || overheard > PROBES + 1) return { kind: 'shared' };
-  if (answered === 0 && overheard === 0)
-    return { kind: (await bus.command(id, INSTRUCTION.ping)) ? 'mute' : 'missing' };
+  if (overheard === 0) return { kind: (await bus.command(id, INSTRUCTION.ping)) ? 'mute' : 'missing' };
   const silent = await bus.read([id], settings, ({ data }) => table.bytes.set(data, settings.address));
-  return silent.length > 0 ? { kind: 'missing' } : { kind: 'servo', table };
+  return silent.length > 0
+    ? { kind: 'missing' }
+    : { kind: 'servo', table, errors: errorsOf(bus.family, table, replyError) };
 }
 
 export function modelOf(family: Family, table: ControlTable): Model | undefined {

@@ -21,6 +21,8 @@ export interface FoundServo {
   model?: string;
   /** Two servos seem to answer to this ID. */
   shared: boolean;
+  /** The errors that it has latched, such as `overload`. Connecting to it may clear them. */
+  errors: string[];
   /** Why it cannot be a joint as it is, and what to do; reads on from "ID 3 ". */
   problem?: string;
 }
@@ -57,7 +59,8 @@ async function scanAt(bus: Bus, baud: number, withPings: boolean): Promise<Found
     const finding = await probe(bus, id);
     if (finding.kind === 'missing') continue;
     const model = finding.kind === 'servo' ? modelOf(bus.family, finding.table)?.name : undefined;
-    found.push({ id, baud, model, shared: finding.kind === 'shared', problem: faultOf(bus.family, finding) });
+    const errors = finding.kind === 'servo' ? finding.errors : [];
+    found.push({ id, baud, model, errors, shared: finding.kind === 'shared', problem: faultOf(bus.family, finding) });
   }
   return found;
 }

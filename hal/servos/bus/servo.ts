@@ -13,6 +13,15 @@ const MIN_SPEED = radians(10);
 /** Faster than any of these servos, and within each one's register. */
 const MAX_SPEED = radians(660);
 
+/** The name of each error that a servo has latched, from its table and the error byte of its last reply. */
+export function errorsOf(family: Family, table: ControlTable, replyError: number): string[] {
+  const { hardwareError, temperature, temperatureLimit } = family.registers;
+  const bits = hardwareError ? table.get(hardwareError) : replyError;
+  const errors = Object.entries(family.errors).flatMap(([bit, name]) => (bits & Number(bit) ? name : []));
+  const tooHot = table.get(temperature) >= table.get(temperatureLimit);
+  return [...new Set(tooHot ? [...errors, 'overheating'] : errors)];
+}
+
 /** One servo as the host knows it. Its angles are its own shaft's, even if it is the mirrored one of a pair. */
 export class BusServo {
   /** What the servo is meant to hold in the registers that Limber writes. */
@@ -67,13 +76,8 @@ export class BusServo {
     return !(Math.abs(this.reading - plausible) <= SURPRISE) || this.replyError !== 0 || this.problem !== undefined;
   }
 
-  /** The name of each error that it has latched. */
   get errors(): string[] {
-    const { hardwareError, temperature, temperatureLimit } = this.family.registers;
-    const bits = hardwareError ? this.table.get(hardwareError) : this.replyError;
-    const errors = Object.entries(this.family.errors).flatMap(([bit, name]) => (bits & Number(bit) ? name : []));
-    const tooHot = this.table.get(temperature) >= this.table.get(temperatureLimit);
-    return [...new Set(tooHot ? [...errors, 'overheating'] : errors)];
+    return errorsOf(this.family, this.table, this.replyError);
   }
 
   get problem(): { code: 'servo-error' | 'device-rebooted'; text: string } | undefined {

@@ -1,6 +1,5 @@
 import { asLimberError, LimberError } from '../../../base/errors.ts';
 import { degrees, radians } from '../../../base/plane.ts';
-import { SHORTEST_PULSE } from '../../../firmware-protocol/firmata/messages.ts';
 import type { DeviceListener } from '../../device.ts';
 import type { Angles, Range } from '../../model/geometry.ts';
 import { SerialLink } from '../../serial/link.ts';
@@ -8,8 +7,9 @@ import type { SerialBinding } from '../../serial/ports.ts';
 import { Activity } from '../activity.ts';
 import { Pacer, pause, TICK_MS } from '../pacing.ts';
 import type { JointOutcome, MoveOptions, ServoAbilities, ServoStatus, Servos } from '../servos.ts';
+import { PulseScale } from './pulses.ts';
 import { FirmataSession } from './session.ts';
-import { type FirmataSettings, pinsByJoint, pulseScale } from './settings.ts';
+import { type FirmataSettings, pinsByJoint } from './settings.ts';
 
 /** Lets one servo's starting current pass before the next one draws its own. */
 const ENERGISE_MS = 100;
@@ -20,6 +20,7 @@ export class FirmataServos implements Servos {
   readonly abilities: ServoAbilities = { feedback: false, watchdog: false, confirmedStop: true };
   readonly travel: readonly Range[];
   private readonly pins: readonly number[];
+  private readonly scale: PulseScale;
   private readonly link: SerialLink;
   private readonly activity = new Activity();
   private readonly retired = new Map<number, number>();
@@ -44,9 +45,8 @@ export class FirmataServos implements Servos {
       );
     }
     this.link = new SerialLink(settings, binding);
-    const { centre, perRadian } = pulseScale(settings);
-    const [min, max] = settings.pulses.map((pulse) => (Math.max(pulse, SHORTEST_PULSE) - centre) / perRadian);
-    this.travel = this.pins.map(() => ({ min, max }));
+    this.scale = new PulseScale(settings);
+    this.travel = this.pins.map(() => this.scale.travel);
   }
 
   async connect(listener: DeviceListener): Promise<void> {
@@ -104,10 +104,8 @@ export class FirmataServos implements Servos {
     signal.throwIfAborted();
     if (!this.angles) throw new LimberError('device-error', 'The servos cannot move while their torque is off.');
     this.pulsesFor(goal);
-    const topSpeed = radians(this.settings.topSpeed);
-    const effort = Math.min(1, speed / topSpeed);
     const to = this.withRetired(goal);
-    const pacer = new Pacer(this.angles, to, effort * topSpeed, TICK_MS);
+    const pacer = new Pacer(this.angles, to, Math.min(speed, radians(this.settings.topSpeed)), TICK_MS);
     await this.activity.run(signal, async (cut) => {
       try {
         for (; ; await pacer.nextTick(cut)) {
@@ -118,8 +116,8 @@ export class FirmataServos implements Servos {
           await this.checkNextPin(session);
         }
         await this.settle(session, [...this.pulses.keys()]);
-        // The next pulse is up to a frame away, and the last step may be three ticks' worth.
-        await pause(TICK_MS * (1 + 3 * effort), cut);
+        // The pulses that the servos follow are up to a frame behind.
+        await pause(pacer.remainingMs + TICK_MS, cut);
       } catch (error) {
         cut.throwIfAborted();
         throw this.fail(session, error);
@@ -238,13 +236,11 @@ export class FirmataServos implements Servos {
 
   /** The pulse width for each pin in use. Fails if an angle is beyond the servos' travel. */
   private pulsesFor(angles: Angles): [pin: number, pulse: number][] {
-    const { centre, perRadian } = pulseScale(this.settings);
-    const [shortest, longest] = this.settings.pulses;
     return [...this.pins.entries()]
       .filter(([joint]) => !this.retired.has(joint))
       .map(([joint, pin]) => {
-        const pulse = Math.round(centre + perRadian * angles[joint]);
-        if (pulse >= Math.max(shortest, SHORTEST_PULSE) && pulse <= longest) return [pin, pulse];
+        const pulse = this.scale.pulseOf(angles[joint]);
+        if (pulse !== undefined) return [pin, pulse];
         const angle = degrees(angles[joint]).toFixed(1);
         throw new LimberError('device-error', `The servo on pin ${pin} cannot go to ${angle}°, beyond its travel.`);
       });

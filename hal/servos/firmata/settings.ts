@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { radians } from '../../../base/plane.ts';
 import { portSettings } from '../../serial/settings.ts';
 
 export const firmataSettingsSchema = z.strictObject({
@@ -28,13 +27,4 @@ export type FirmataSettings = z.output<typeof firmataSettingsSchema>;
 
 export function pinsByJoint({ pins }: Pick<FirmataSettings, 'pins'>, joints: number): number[] {
   return pins ?? Array.from({ length: joints }, (_, joint) => joint + 2);
-}
-
-/** The pulse width at a servo's centre, and the microseconds for each radian from there. */
-export function pulseScale({ pulses, sweep }: Pick<FirmataSettings, 'pulses' | 'sweep'>): {
-  centre: number;
-  perRadian: number;
-} {
-  const [shortest, longest] = pulses;
-  return { centre: (shortest + longest) / 2, perRadian: (longest - shortest) / radians(sweep) };
 }

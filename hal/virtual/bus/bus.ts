@@ -60,6 +60,10 @@ export class VirtualBus implements VirtualDevice {
     arm.drivenBy(() => this.advance());
   }
 
+  get energised(): boolean {
+    return this.servos.flat().some(({ torqueOn }) => torqueOn);
+  }
+
   powerOn(send: (frame: Uint8Array) => void): void {
     this.advance();
     this.send = send;

@@ -46,13 +46,15 @@ describe.each(DRIVERS)('%s', (driver) => {
   test.each([
     ['a plain adapter', {}],
     ['an adapter that echoes and holds replies back', { echo: true, late: { chance: 1, ms: 16 } }],
-  ])('a scan through %s lists IDs, models and a shared ID, and writes nothing', async (_, glitches) => {
+  ])('a scan through %s lists IDs, models, errors and a shared ID, and writes nothing', async (_, glitches) => {
     const crowded = bench({ ids: [0, 2, 3, 40, 40, 6, 7, 252] });
     const instructions = new Set();
     const filter = (frame, direction) =>
       direction === 'to-host' || !!instructions.add(codec.decode(frame).packet.instruction);
     Object.assign(crowded.wire.glitches, glitches, { filter });
+    crowded.bus.servos[2][0].latch('voltage');
     const found = await scan(crowded);
+    expect(found.filter(({ errors }) => errors.length > 0)).toMatchObject([{ id: 3, errors: ['voltage'] }]);
     expect(found.map(({ id }) => id)).toEqual([0, 2, 3, 6, 7, 40, 252]);
     expect(found.slice(0, 2).map(({ model }) => model)).toEqual(MODELS[driver]);
     expect(found.filter(({ shared, problem }) => shared || problem)).toMatchObject([{ id: 40, shared: true }]);

@@ -15,6 +15,6 @@ export const busSubject = (driver, settings = {}, device = {}) => ({
     const wire = new VirtualWire(bus);
     const parsed = busSettingsSchema.parse({ driver, port: wire.path, ...settings });
     const servos = new BusServos(parsed, arm.geometry.links.length, wire.binding);
-    return { servos, wire, bus, energised: () => bus.servos.flat().some(({ torqueOn }) => torqueOn) };
+    return { servos, wire, bus, energised: () => bus.energised };
   },
 });
