@@ -1,5 +1,16 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Scalar } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type Scalar,
+  visit,
+} from 'yaml';
 import { z } from 'zod';
 import { LimberError, messageOf } from '../base/errors.ts';
 import { parseDecimal } from '../base/numbers.ts';
@@ -44,6 +55,7 @@ export class ConfigFile<Schema extends z.ZodType> {
 
   /** Sets values and saves, keeping the comments. Saves nothing if the result would not be valid. */
   async update(changes: readonly (readonly [KeyPath, unknown])[]): Promise<void> {
+    this.expandAliases();
     for (const [path, value] of changes) {
       if (value === undefined) this.document.deleteIn(path);
       else this.document.setIn(path, typeof value === 'object' ? this.document.createNode(value) : value);
@@ -58,6 +70,19 @@ export class ConfigFile<Schema extends z.ZodType> {
 
   has(path: KeyPath): boolean {
     return this.document.hasIn(path);
+  }
+
+  /** A value that is set in one place must not change in the others that share it. */
+  private expandAliases(): void {
+    const { document } = this;
+    const copies = new Map<unknown, Node>();
+    visit(document, {
+      Alias: (_, alias) => {
+        const copy = document.createNode(alias.resolve(document)?.toJS(document), { flow: true });
+        copies.set(alias, Object.assign(copy, { comment: alias.comment, commentBefore: alias.commentBefore }));
+      },
+    });
+    visit(document, { Alias: (_, alias) => copies.get(alias) });
   }
 
   private data(): unknown {

@@ -85,6 +85,16 @@ describe('a rig file', () => {
     expect(readFileSync(file.path, 'utf8')).toBe(saved);
   });
 
+  it('changes one joint alone, even if the joints were written once and repeated by alias', async () => {
+    const file = await load(readFileSync(packagePath('examples/rigs/noisy-sim.yaml')));
+    await updateRigFile(file, [
+      [['joints', 0, 'zero'], 1],
+      [['joints', 2, 'zero'], 2],
+    ]);
+    const { joints } = await loadRigFile(file.path);
+    expect(joints.map(({ zero, max }) => [zero, max])).toEqual([1, 0, 2, 0, 0, 0, 0, 0].map((zero) => [zero, 140]));
+  });
+
   it('stays JSON if it was JSON', async () => {
     const file = await load('{\n\t"servos": {"driver": "sim"},\n\t"tracker": {"driver": "sim"}\n}', 'rig.json');
     await updateRigFile(file, [[['speed'], 10]]);
