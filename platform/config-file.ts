@@ -41,7 +41,11 @@ export class ConfigFile<Schema extends z.ZodType> {
     text: string,
   ) {
     if (text.includes('\0')) throw new LimberError('bad-file', `${path} is not UTF-8 text. Save it as UTF-8.`);
-    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false });
+    // Text pasted from a web page brings no-break spaces, which YAML takes for letters.
+    this.document = parseDocument(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '), {
+      lineCounter: this.lines,
+      prettyErrors: false,
+    });
     const [error] = this.document.errors;
     if (error) throw new LimberError('bad-file', `${this.place(error.pos[0])}: ${error.message}`);
     this.respell(this.document.contents, [z.toJSONSchema(schema, { io: 'input' })]);

@@ -42,6 +42,7 @@ describe('a rig file', () => {
       'other letter case',
       CLEAN.replace('servos:', 'Servos:').replace('driver: line', 'DRIVER: Line').replace('mm', 'MM'),
     ],
+    ['no-break spaces', CLEAN.replaceAll(' ', '\u00a0')],
     ['snake case', CLEAN.replace('linkWidth', 'link_width')],
     [
       'a decimal comma, a degree sign and a yes',

@@ -53,6 +53,7 @@ describe('a simulated campaign', () => {
     );
     const { items } = store.runs.list({ campaign: id, limit: 10 });
     expect([items.length, new Set(items.map(({ archive }) => archive)).size]).toEqual([4, 2]);
+    expect(store.runs.list({ campaign: 'none', limit: 10 }).items).toEqual([]);
   });
 
   it('refuses a bad damage, a target in centimetres and too many runs before it starts', async () => {

@@ -30,7 +30,7 @@ export function define(runs: Command): void {
   };
   verb('list', 'list runs, newest first', list)
     .option('--limit <n>', 'how many', integer, 20)
-    .option('--campaign <id>', "only this campaign's");
+    .option('--campaign <id>', "only this campaign's; `none` leaves all campaigns out");
   verb('show', 'show a run, trial by trial', show).argument(...ID);
   verb('export', 'write a run as CSV or JSON, or as a report', exportRun)
     .argument(...ID)
@@ -48,7 +48,7 @@ function namedRun({ command, store }: Context): Run {
 function list({ command, store }: Context): void {
   const { limit, campaign } = command.opts<{ limit: number; campaign?: string }>();
   if (limit < 1) throw new LimberError('bad-input', '--limit must be at least 1.');
-  if (campaign) store.campaigns.get(campaign);
+  if (campaign && campaign !== 'none') store.campaigns.get(campaign);
   const { items, next } = store.runs.list({ limit, campaign });
   const row = (run: RunSummary): (string | number)[] => [
     ...[

@@ -63,6 +63,7 @@ export class RunStore {
     return { ...JSON.parse(row.body), run: row.run ?? undefined };
   }
 
+  /** The campaign `none` has the runs that belong to no campaign. */
   list({ campaign, ...page }: PageRequest & { campaign?: string }): Page<RunSummary> {
     const columns = 'SELECT seq, owner, summary FROM runs WHERE seq < ?1';
     return readPage<RunRow, RunSummary>(
@@ -70,7 +71,12 @@ export class RunStore {
       (before, count) =>
         campaign === undefined
           ? this.database.all(`${columns} ORDER BY seq DESC LIMIT ?2`, before, count)
-          : this.database.all(`${columns} AND campaign = ?3 ORDER BY seq DESC LIMIT ?2`, before, count, campaign),
+          : this.database.all(
+              `${columns} AND campaign IS nullif(?3, 'none') ORDER BY seq DESC LIMIT ?2`,
+              before,
+              count,
+              campaign,
+            ),
       (row) => this.toSummary(row),
     );
   }
