@@ -1,8 +1,9 @@
 import { distance, radians } from '../../base/plane.ts';
 import { runRequestSchema } from '../api/requests.ts';
+import { centimetres, pointWords } from '../plots/words.ts';
 import { defaultTarget } from '../runs/run.ts';
 import type { Service } from '../server/service.ts';
-import { attemptText, centimetres, outcomeText, pointText } from './run-text.ts';
+import { attemptText, outcomeText } from './run-text.ts';
 
 const JOINT = 2;
 const LOCKED_DEGREES = 45;
@@ -14,7 +15,7 @@ export async function runDemo({ station, trials, runs, store }: Service, say: (l
     const { position, missing } = await trials.perform({ target });
     say(
       position
-        ? `  tip at ${pointText(position)}, ${centimetres(distance(position, target))} from the target`
+        ? `  tip at ${pointWords(position)}, ${centimetres(distance(position, target))} from the target`
         : `  ${missing}`,
     );
   };
@@ -23,7 +24,7 @@ export async function runDemo({ station, trials, runs, store }: Service, say: (l
   const { info } = await station.archive();
   say(`  ${info.cells.toLocaleString('en')} ways to place the tip`);
 
-  say(`\n2. The intact arm reaches for ${pointText(target)}.`);
+  say(`\n2. The intact arm reaches for ${pointWords(target)}.`);
   await reach();
 
   say(`\n3. Servo ${JOINT} locks at ${LOCKED_DEGREES}°. The same command now misses.`);

@@ -135,7 +135,7 @@ describe('the stop', () => {
     const api = await serve({ rigs: [quickSerial()] });
     const { archives } = api.service;
     const load = archives.get.bind(archives);
-    let arrive;
+    let arrive = () => {};
     const arrived = new Promise((resolve) => (arrive = resolve));
     archives.get = (id) => arrived.then(() => load(id));
     const commands = commandsTo(api);
@@ -262,7 +262,7 @@ describe('pushed positions', () => {
 
   test('are what a trial measures', async () => {
     const api = await serve({ rigs: [quickSerial(push)] });
-    let trial;
+    let trial = null;
     api.post('/api/trials', { controller: bent() }).then((answer) => (trial = answer.body));
     while (!trial) expect((await api.post('/api/tracker/positions', position)).status).toBe(204);
     expect(trial.position).toEqual({ x: 0.1, y: 0.5 });

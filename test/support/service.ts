@@ -27,7 +27,7 @@ export const quickSerial = (changes = {}) => builtIn('mock-serial', { ...QUICK, 
 /** Its moves take so long that a test always catches them under way. */
 export const slowSerial = () => quickSerial({ speed: 1 });
 
-let small;
+let small = null;
 function smallArchive() {
   small ??= buildArchive({ evaluations: 100_000, gridSize: 40, workers: 1 });
   return small;

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
 import { asLimberError, LimberError } from '../../../base/errors.ts';
 import { isLoopback } from './access.ts';
 
@@ -24,6 +23,8 @@ export async function tokenFor(
   const made = randomBytes(24).toString('base64url');
   try {
     await mkdir(dataDir, { recursive: true });
+    // An emptied file may have other permissions.
+    await rm(file, { force: true });
     await writeFile(file, `${made}\n`, { mode: 0o600 });
   } catch (error) {
     throw asLimberError(error, 'bad-file');
