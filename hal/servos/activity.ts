@@ -16,9 +16,7 @@ export class Activity {
     signal.addEventListener('abort', abort);
     this.call = call;
     try {
-      const result = await work(call.signal);
-      call.signal.throwIfAborted();
-      return result;
+      return await work(call.signal).finally(() => call.signal.throwIfAborted());
     } finally {
       signal.removeEventListener('abort', abort);
       if (this.call === call) this.call = undefined;
