@@ -60,16 +60,7 @@ export class Chain {
     else if ((await this.read(this.nextInTurn(), signal)).length > 0) await this.survey();
   }
 
-  /** Reads each servo's state, or just a `span` with its position, and resolves to those that stay silent. */
-  async read(servos: readonly BusServo[], signal?: AbortSignal, span = this.bus.family.state): Promise<BusServo[]> {
-    const silent = await this.fetch(servos, span, signal);
-    const doubtful = servos.filter((servo) => !silent.includes(servo) && servo.isSurprising);
-    silent.push(...(await this.fetch(doubtful, this.bus.family.state, signal)));
-    for (const servo of servos) if (!silent.includes(servo)) servo.believe();
-    return silent;
-  }
-
-  /** As `read`, but fails if a servo is silent or unfit to move. */
+  /** Reads each servo's state, or just a `span` with its position, and fails if one is silent or unfit to move. */
   async inspect(signal?: AbortSignal, servos = this.servos, span?: Span): Promise<void> {
     await this.requireAnswers(await this.read(servos, signal, span));
     for (const servo of servos) {
@@ -152,8 +143,26 @@ export class Chain {
     }
   }
 
+  /** Reads again whatever is surprising, and resolves to the servos that stay silent. */
+  private async read(
+    servos: readonly BusServo[],
+    signal?: AbortSignal,
+    span = this.bus.family.state,
+  ): Promise<BusServo[]> {
+    const silent = await this.fetch(servos, span, signal);
+    const doubtful = servos.filter((servo) => !silent.includes(servo) && servo.isSurprising);
+    silent.push(...(await this.fetch(doubtful, this.bus.family.state, signal)));
+    for (const servo of servos) if (!silent.includes(servo)) servo.believe();
+    return silent;
+  }
+
   /** Writes a register, with `value` or else what is wanted of it already, until each servo reads it back. */
-  async store(servos: readonly BusServo[], register: Register, signal?: AbortSignal, value?: number): Promise<void> {
+  private async store(
+    servos: readonly BusServo[],
+    register: Register,
+    signal?: AbortSignal,
+    value?: number,
+  ): Promise<void> {
     if (value !== undefined) for (const servo of servos) servo.wanted.set(register, value);
     const silent: BusServo[] = [];
     let left = servos;
@@ -168,7 +177,7 @@ export class Chain {
   }
 
   /** Fails if any servo is `silent`, and tells a dead servo from a dead bus. */
-  async requireAnswers(silent: readonly BusServo[]): Promise<void> {
+  private async requireAnswers(silent: readonly BusServo[]): Promise<void> {
     if (silent.length === 0) return;
     const others = this.servos.filter((servo) => !silent.includes(servo));
     for (const { id } of [...others.slice(0, 1), ...others.slice(-1)]) {

@@ -28,7 +28,7 @@ export interface FoundServo {
 }
 
 /**
- * Lists the servos on a bus, in a second or two for each fast baud rate. It only pings and reads. With `allBauds`, it also
+ * Lists the servos on a bus, in a few seconds for each baud rate. It only pings and reads. With `allBauds`, it also
  * tries the other rates that such servos can be set to, and passes over those that the adapter cannot make.
  */
 export async function scanBus(
