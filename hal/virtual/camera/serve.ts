@@ -12,7 +12,11 @@ export interface ServedCamera {
 }
 
 /** Serves the virtual camera to this machine alone, as uncompressed YUV4MPEG2 video over HTTP, which ffmpeg reads. */
-export async function serveVirtualCamera(arm: VirtualArm, options: VirtualTrackerOptions): Promise<ServedCamera> {
+export async function serveVirtualCamera(
+  arm: VirtualArm,
+  options: VirtualTrackerOptions,
+  port = 0,
+): Promise<ServedCamera> {
   const server = createServer((_, response) => {
     const { width, height, rate } = options;
     response.writeHead(200, { 'content-type': 'video/x-yuv4mpeg' });
@@ -30,7 +34,7 @@ export async function serveVirtualCamera(arm: VirtualArm, options: VirtualTracke
     });
     response.on('close', stop);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/camera.y4m`,
     close: () =>

@@ -1,0 +1,52 @@
+import { LimberError } from '../../base/errors.ts';
+import { round } from '../../base/numbers.ts';
+import { degrees, radians } from '../../base/plane.ts';
+import type { Range } from '../../hal/model/geometry.ts';
+import { checkJoint } from '../../hal/model/joint.ts';
+import { toShaft } from '../../hal/rig/calibration.ts';
+import type { Lease } from '../../hal/rig/lease.ts';
+import type { Rig } from '../../hal/rig.ts';
+
+/** Plain to the eye and to a tracker, and within what an uncalibrated rig allows. */
+export const TEST_TURN = radians(10);
+
+/** Where a joint was sent, in degrees. */
+export interface JointPosition {
+  joint: number;
+  degrees: number;
+  /** The servo's own angle from its centre. If the joint is straight now, this is its zero. */
+  servoDegrees: number;
+}
+
+/** Throws if `jog` would refuse this joint, so that a caller can find out before turning torque on. */
+export function checkJog(rig: Rig, joint: number): void {
+  checkJoint(joint, rig.geometry.links.length);
+  if (rig.fixed.has(joint)) throw new LimberError('wrong-state', `Joint ${joint} is fixed in place (\`fixedAt\`).`);
+}
+
+/** Moves one joint of an enabled arm through the guard, and holds the others. */
+export async function jog(
+  rig: Rig,
+  lease: Lease,
+  joint: number,
+  angle: number,
+  signal?: AbortSignal,
+): Promise<JointPosition> {
+  checkJog(rig, joint);
+  await lease.moveTo(lease.command.with(joint, angle), signal);
+  const jammedAt = rig.jams.get(joint);
+  if (jammedAt === undefined) return positionOf(rig, lease, joint);
+  const where = `Joint ${joint} jammed at ${round(degrees(jammedAt), 1)}°, short of ${round(degrees(angle), 1)}°`;
+  throw new LimberError('servo-error', `${where}. Free it; if that is its stop, enter a narrower one.`);
+}
+
+export function positionOf(rig: Rig, lease: Lease, joint: number): JointPosition {
+  const angle = lease.command[joint];
+  const shaft = toShaft(rig.parts.calibration[joint], angle);
+  return { joint, degrees: round(degrees(angle), 2), servoDegrees: round(degrees(shaft), 2) };
+}
+
+/** A test turn from `angle`, on whichever side the stops leave room. */
+export function testTurn(angle: number, { max }: Range): number {
+  return angle + TEST_TURN <= max ? TEST_TURN : -TEST_TURN;
+}
