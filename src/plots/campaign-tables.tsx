@@ -52,8 +52,8 @@ export function StatisticsTable({ rows }: { rows: readonly CampaignStatistics[] 
     <Table
       columns={[
         ...(byDamage ? ['Damage'] : []),
-        ...['Strategy', 'Runs', 'Recovered', 'Mean trials', 'Median', '90th percentile', 'Closest'],
-        ...(simulated ? ['Truly'] : []),
+        ...['Strategy', 'Runs', 'Recovered', 'Mean trials', 'Median', '90th percentile', 'Closest, measured'],
+        ...(simulated ? ['Closest, true'] : []),
       ]}
       rows={rows.map((row) => [
         ...(byDamage ? [damageWords(row.damage ?? 'none')] : []),

@@ -50,7 +50,10 @@ export function LineChart(props: LineChartProps): VNode {
   const points = series.flatMap((one) => one.points);
   const xs = [...points.map(({ x }) => x), ...xIncludes];
   const ys = [...points.filter(drawable).map(({ y }) => y), ...levels.map(({ y }) => y), ...yIncludes];
-  const x = scaleLinear(spanOf(xs), [left, right]);
+  const [first, last] = spanOf(xs);
+  // Dots stay clear of the axes.
+  const margin = series.some((one) => one.points.length <= MOST_DOTS) ? 0.03 * (last - first) : 0;
+  const x = scaleLinear([first - margin, last + margin], [left, right]);
   const y: Scale = (logY ? scaleLog() : scaleLinear()).domain(spanOf(ys)).range([bottom, top]).nice();
   const path = line<Point>()
     .defined(drawable)

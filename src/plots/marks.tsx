@@ -11,7 +11,7 @@ import { toleranceWords } from './words.ts';
 
 export const INTACT = '#000000';
 export const DAMAGED = '#e0201b';
-const TARGET = '#f28e00';
+const TARGET = '#ee8400';
 
 /** The arm's centre line. A white edge keeps it clear on the darkest part of a map. */
 export function armMark(label: string, geometry: Geometry, angles: Angles, color: string, dashed = false): MapMark {
@@ -65,12 +65,16 @@ function earlierTipsMark(points: readonly Point[]): MapMark {
 
 /** The disk in which a tip counts as on target, to scale. Cross hairs show where a small one hides under the tip. */
 export function targetMark(target: Point, tolerance: number): MapMark {
-  const disk = (radius: number, from: number, length: number): VNode => (
-    <g stroke={TARGET} stroke-width={1.8}>
-      <circle r={radius} fill={TARGET} fill-opacity={0.15} />
-      <path d={`M${from},0h${length}M${-from},0h${-length}M0,${from}v${length}M0,${-from}v${-length}`} />
-    </g>
-  );
+  const disk = (radius: number, from: number, length: number): VNode => {
+    const hairs = `M${from},0h${length}M${-from},0h${-length}M0,${from}v${length}M0,${-from}v${-length}`;
+    return (
+      <g stroke={TARGET} stroke-width={2}>
+        <path d={hairs} stroke={PAPER} stroke-width={4} stroke-linecap="round" />
+        <path d={hairs} />
+        <circle r={radius} fill={TARGET} fill-opacity={0.15} />
+      </g>
+    );
+  };
   return {
     label: `target, ${toleranceWords(tolerance)}`,
     mark: disk(4.5, 4.5, 3.5),

@@ -13,6 +13,7 @@ dt, th { font-size: .8rem }
 dd { margin: 0 }
 table { width: 100%; margin: 1rem 0; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem 1rem .3rem 0; border-bottom: 1px solid ${GRID}; text-align: left; vertical-align: top }
+.unbroken { white-space: nowrap }
 .figure { max-width: 100%; height: auto; break-inside: avoid }
 .figures { display: flex; flex-wrap: wrap; align-items: flex-start; gap: 1rem }
 `;

@@ -6,8 +6,9 @@ import { MapFigure } from './map.tsx';
 import { choiceMark, targetMark, trialMarks } from './marks.tsx';
 import { centimetres, damageWords, runName, toleranceWords } from './words.ts';
 
-function resultWords({ distance, missing = 'no reason given' }: Trial): string {
-  return distance === null ? `no measurement (${missing})` : `${centimetres(distance)} from the target`;
+function resultWords({ distance, unfinished }: Trial): string {
+  if (unfinished) return 'unfinished';
+  return distance === null ? 'no measurement' : `${centimetres(distance)} from the target`;
 }
 
 interface TrialFigureProps {
@@ -29,7 +30,7 @@ export function TrialFigure({ run, after, map, side }: TrialFigureProps): VNode 
   return (
     <MapFigure
       title={trial ? `Trial ${after}: ${resultWords(trial)}` : 'Before the first trial'}
-      subtitle={`${run.strategy}; damage: ${damageWords((trial ?? run).damage)}`}
+      subtitle={trial?.missing ?? `${run.strategy}; damage: ${damageWords((trial ?? run).damage)}`}
       {...{ geometry, target, marks, side }}
       layer={map?.layer}
     />

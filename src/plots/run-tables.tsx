@@ -28,14 +28,18 @@ export function RunFacts({ run }: { run: Run }): VNode {
   );
 }
 
+function unbroken(text: string): VNode {
+  return <span class="unbroken">{text}</span>;
+}
+
 /** A `brief` one has only what was measured. */
 export function TrialTable({ trials, brief }: { trials: readonly Trial[]; brief?: boolean }): VNode {
   const columns = ['Trial', 'Tip x, y (m)', 'Distance', 'Injected damage', 'Belief'];
   const shown = brief ? 3 : trials.some(({ belief }) => belief) ? 5 : 4;
   const rows = trials.map(({ number, position, distance, missing, damage, belief }) => [
     number,
-    position ? `${fixed(position.x, 3)}, ${fixed(position.y, 3)}` : missing,
-    centimetres(distance),
+    position ? unbroken(`${fixed(position.x, 3)}, ${fixed(position.y, 3)}`) : missing,
+    unbroken(centimetres(distance)),
     damageWords(damage),
     belief && beliefWords(belief),
   ]);

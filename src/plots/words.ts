@@ -29,7 +29,7 @@ export function pointWords({ x, y }: Point): string {
 
 export function percent(share: number): string {
   // Only what is certain reads as certain.
-  return share > 0.99 && share < 1 ? '>99%' : `${Math.round(100 * share)}%`;
+  return share > 0.99 && share < 1 ? `${Math.floor(1000 * share) / 10}%` : `${Math.round(100 * share)}%`;
 }
 
 /** With commas. `toLocaleString` would add 15 ms to the start of every command. */

@@ -50,6 +50,7 @@ function LinkLost(): VNode {
   );
 }
 
+/** Reset follows the text, and so is never where a hurried hand aims for Stop. */
 function RigBanner({ rig }: { rig: RigStatus }): VNode | null {
   const { state, fault, stopConfirmed } = rig;
   if (state === 'disabled') return <Disabled key={rig.name} rig={rig} />;

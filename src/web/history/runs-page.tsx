@@ -33,10 +33,10 @@ export function RunsPage({ ids }: { ids: readonly string[] }): VNode {
       )}
       <div class="columns">
         {runs.map((run, index) => (
-          <RunCard key={run.id} run={run} prefix={runs.length > 1 ? `${index + 1}. ` : ''} />
+          <RunCard key={run.id} run={run} place={ids.length > 1 ? index + 1 : undefined} />
         ))}
       </div>
-      {runs.length > 0 && (
+      {runs.length > 1 && (
         <section class="card" aria-label="Distance against trial">
           <Sized>{(width) => <DistanceChart runs={runs} width={width} height={280} />}</Sized>
         </section>
@@ -45,7 +45,8 @@ export function RunsPage({ ids }: { ids: readonly string[] }): VNode {
   );
 }
 
-function RunCard({ run, prefix }: { run: Run; prefix: string }): VNode {
+/** Runs that are compared each have a `place`, and share one distance chart. */
+function RunCard({ run, place }: { run: Run; place?: number }): VNode {
   const trials = run.trials.length;
   const [chosen, choose] = useState<number>();
   const after = chosen ?? trials;
@@ -59,7 +60,7 @@ function RunCard({ run, prefix }: { run: Run; prefix: string }): VNode {
     <section class="card run-card">
       <div class="row spread">
         <h2>
-          {prefix}
+          {place && `${place}. `}
           {runName(run)} <span class="note">{outcomeWords(run.status, trials)}</span>
         </h2>
         {canResume(run) && !run.campaign && run.rig === rig.value?.name && (
@@ -81,6 +82,9 @@ function RunCard({ run, prefix }: { run: Run; prefix: string }): VNode {
           <Scroller label={`Trials of ${run.id}`}>
             <TrialTable trials={run.trials} />
           </Scroller>
+          {!place && (
+            <Sized>{(width) => <DistanceChart runs={[run]} cursor={after} width={width} height={240} />}</Sized>
+          )}
         </div>
       </div>
     </section>

@@ -66,6 +66,7 @@ export function LiveMap({ rig, run, draft, reviewed, joint, onJoint, onTarget }:
         </svg>
         {onTarget && <TargetPicker frame={frame} onTarget={onTarget} />}
         {reviewed === undefined && <LiveArm rig={rig} frame={frame} selected={joint} onJoint={onJoint} />}
+        {reviewed !== undefined && <p class="status wary map-badge">Looking back: not the live arm</p>}
         {!layer && <p class="note map-note">{error ?? (rig.archive ? '' : 'The archive is not ready yet.')}</p>}
       </div>
     );
