@@ -17,7 +17,7 @@ export function TokenForm(): VNode {
       </p>
       <label class="field">
         Token
-        <input name="token" type="password" required pattern="\s*[!-~]+\s*" autocomplete="current-password" />
+        <input name="token" type="password" required pattern="\s*[!-~]+\s*" autocomplete="off" />
       </label>
       {token.value && <p role="alert">That token is wrong.</p>}
       <button type="submit" class="primary">

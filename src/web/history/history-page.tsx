@@ -8,7 +8,7 @@ import { PagedList } from './paged-list.tsx';
 export function HistoryPage(): VNode {
   return (
     <>
-      <RunList title="Runs" />
+      <RunList title="Runs" campaign="none" />
       <PagedList<CampaignSummary>
         kind="campaigns"
         title="Campaigns"
@@ -19,12 +19,12 @@ export function HistoryPage(): VNode {
   );
 }
 
-export function RunList({ title, campaign }: { title: string; campaign?: string }): VNode {
+export function RunList({ title, campaign }: { title: string; campaign: string }): VNode {
   return (
     <PagedList<RunSummary>
       kind="runs"
       title={title}
-      filter={campaign && `&campaign=${campaign}`}
+      filter={`&campaign=${campaign}`}
       name={runName}
       columns={{
         Trials: ({ trialCount }) => trialCount,

@@ -20,8 +20,8 @@ changes.everything.subscribe(() => {
 /** A page that has seen no run yet shows the newest in the store. */
 export function useCurrentRun({ name }: RigStatus): Run | undefined {
   const known = currentRunId.value;
-  const newest = useResource<Page<RunSummary>>(known ? undefined : 'runs?limit=1').data?.items[0];
-  const id = known ?? (newest?.campaign ? undefined : newest?.id);
+  const newest = useResource<Page<RunSummary>>(known ? undefined : 'runs?limit=1&campaign=none').data?.items[0];
+  const id = known ?? newest?.id;
   const { data } = useResource<Run>(id ? `runs/${id}` : undefined, changes.runs.value);
   return data?.rig === name ? data : undefined;
 }

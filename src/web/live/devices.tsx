@@ -16,11 +16,12 @@ interface DevicesProps {
   onJoint(joint: number): void;
 }
 
-/** Each servo's state and the tracker's, asked for at every heartbeat. */
+/** Each servo's state and the tracker's, asked for once a second. */
 export function Devices({ rig, selected, onJoint }: DevicesProps): VNode {
   const live = isLive.value;
+  const second = Math.floor(Number(lastHeard.value) / 1000);
   // An unhealthy rig answers 503 with the same fields.
-  const { data } = useResource<Partial<Health>>('health', lastHeard.value, send);
+  const { data } = useResource<Partial<Health>>('health', `${rig.name} ${second}`, send);
   const { servos, tracker } = live && data?.rig === rig.name ? data : ({} as Partial<Health>);
   return (
     <div class="devices">

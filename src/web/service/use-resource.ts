@@ -4,8 +4,9 @@ import { request } from './http.ts';
 import { changes, connectionSignal, isLive } from './link.ts';
 
 const REST_MS = 50;
+const RETRY_MS = 500;
 
-export interface Resource<Data> {
+interface Resource<Data> {
   /** What the path last answered. */
   data?: Data;
   /** As `data`, or what an earlier path answered while this one has yet to. */
@@ -20,21 +21,27 @@ export interface Resource<Data> {
 export function useResource<Data>(path: string | undefined, version?: unknown, get = request): Resource<Data> {
   const wanted = path && isLive.value ? `${path} ${version} ${changes.everything.value}` : undefined;
   const [answer, setAnswer] = useState<{ path?: string; data?: Data; error?: string }>({});
-  const [served, setServed] = useState<string>();
+  const [served, setServed] = useState<{ wanted?: string }>({});
   const busy = useRef(false);
 
   useEffect(() => {
-    if (!path || !wanted || wanted === served || busy.current) return;
+    if (!path || !wanted || wanted === served.wanted || busy.current) return;
     busy.current = true;
+    const rest = (ms: number, next: typeof served): void =>
+      void setTimeout(() => {
+        busy.current = false;
+        setServed(next);
+      }, ms);
     get(path, { signal: connectionSignal() })
-      .then((response) => response.json())
-      .then((data: Data) => setAnswer({ path, data }))
-      .catch((error) => error instanceof LimberError && setAnswer({ path, error: error.message }))
-      .then(() =>
-        setTimeout(() => {
-          busy.current = false;
-          setServed(wanted);
-        }, REST_MS),
+      .then(async (response) => setAnswer({ path, data: await response.json() }))
+      .catch((error) => {
+        if (!(error instanceof LimberError)) throw error;
+        setAnswer({ path, error: error.message });
+      })
+      .then(
+        () => rest(REST_MS, { wanted }),
+        // What the network lost is asked for again.
+        () => rest(RETRY_MS, {}),
       );
   }, [wanted, served]);
 
