@@ -7,7 +7,7 @@ export type FigureFormat = (typeof FIGURE_FORMATS)[number];
 
 const mapLayerSchema = z
   .object({
-    image: z.string().describe('A PNG data URL with one pixel for each cell, +y at the top'),
+    image: z.string().describe('A PNG data URL of the grid, +y at the top'),
     extent: z.number().describe('The image covers [−extent, extent]², in metres'),
     label: z.string().describe('What the colours show'),
     bar: z.string().describe('The colours from `best` down to `worst`, as a PNG data URL'),

@@ -9,6 +9,9 @@ import { cellAlong, gridOf } from '../archive/grid.ts';
 
 /** A pixel is one byte: 0 where there is no elite, and otherwise a level from the worst, 1, to the best. */
 const LEVELS = 255;
+const FINEST_SCORE_GRID = 300;
+
+type Key = Omit<MapLayer, 'image' | 'bar' | 'extent'>;
 
 /**
  * ColorBrewer's yellow-green-blue darkens steadily, so it reads the same in grey and under colour blindness. Its
@@ -31,25 +34,27 @@ function dataUrl(data: Uint8Array, width: number, scale: MapLayer['scale']): str
 }
 
 /** Draws one value for each elite. Values beyond `worst` or `best` take that end's colour. */
-function drawLayer(archive: Archive, values: Float64Array, key: Omit<MapLayer, 'image' | 'bar' | 'extent'>): MapLayer {
-  const grid = gridOf(archive);
+function drawLayer(archive: Archive, values: Float64Array, key: Key, grid = gridOf(archive)): MapLayer {
   const { size } = grid;
   const level = (key.scale === 'log' ? scaleLog() : scaleLinear()).domain([key.worst, key.best]);
   level.range([1, LEVELS]).clamp(true).unknown(1);
   const pixels = new Uint8Array(size * size);
   values.forEach((value, elite) => {
     const pixel = (size - 1 - cellAlong(grid, archive.y[elite])) * size + cellAlong(grid, archive.x[elite]);
-    // A file may hold several elites for one cell, which then shows the best.
+    // A pixel that holds several elites shows the best.
     pixels[pixel] = Math.max(pixels[pixel], Math.round(level(value)));
   });
   const bar = Uint8Array.from({ length: LEVELS }, (_, row) => LEVELS - row);
   return { ...key, extent: grid.extent, image: dataUrl(pixels, size, key.scale), bar: dataUrl(bar, 1, key.scale) };
 }
 
-/** Higher is better. */
+/** Higher is better. A run has a score map for each trial, so a fine grid's cells are merged to keep its report small. */
 export function scoreLayer(archive: Archive, scores: Float64Array, label: string): MapLayer {
   const [worst = 0, best = 0] = extent(scores.filter(Number.isFinite));
-  return drawLayer(archive, scores, { label, scale: 'linear', worst: worst < best ? worst : best - 1, best });
+  const grid = gridOf(archive);
+  const size = Math.ceil(grid.size / Math.ceil(grid.size / FINEST_SCORE_GRID));
+  const key = { label, scale: 'linear', worst: worst < best ? worst : best - 1, best } as const;
+  return drawLayer(archive, scores, key, { ...grid, size });
 }
 
 /** Lower is better. */

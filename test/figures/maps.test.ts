@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { distance } from '../../base/plane.ts';
 import { angleOfGene, tipPosition } from '../../hal/model/kinematics.ts';
 import { eliteCount } from '../../src/archive/archive.ts';
+import { buildArchive } from '../../src/archive/build.ts';
 import { archiveFigure, priorLayer } from '../../src/figures/archive-figures.tsx';
 import { performanceLayer, scoreLayer } from '../../src/figures/layer.ts';
 import { runMaps } from '../../src/figures/run-maps.ts';
@@ -40,6 +41,17 @@ describe('a map', () => {
       .palette.filter((_, level) => level % 5 === 1)
       .map(([r, g, b]) => lab(rgb(r, g, b)).l);
     expect(lightness).toEqual(lightness.toSorted((a, b) => b - a));
+  });
+
+  test("of a fine grid's scores is merged to 300 pixels a side, and keeps the best elite in its place", async () => {
+    const archive = await buildArchive({ evaluations: 50_000, gridSize: 600, workers: 1 });
+    const layer = scoreLayer(
+      archive,
+      archive.x.map((_, elite) => Number(elite === 777)),
+      'score',
+    );
+    expect(pngOf(layer.image).width).toBe(300);
+    expect(levelAt(layer, { x: archive.x[777], y: archive.y[777] })).toBe(255);
   });
 
   test.each([0, -Infinity, Number.NaN])('still shows every elite when all score %d', async (score) => {

@@ -16,7 +16,7 @@ interface Resource<Data> {
 
 /**
  * Fetches JSON, and again when the path or the version changes or the link is restored. It makes one request at a time
- * and rests after each, so a dragged slider or a flood of events loads neither the service nor the browser's connections.
+ * and rests as long again, so a dragged slider or a flood of events loads neither the service nor the browser's connections.
  */
 export function useResource<Data>(path: string | undefined, version?: unknown, get = request): Resource<Data> {
   const wanted = path && isLive.value ? `${path} ${version} ${changes.everything.value}` : undefined;
@@ -27,6 +27,7 @@ export function useResource<Data>(path: string | undefined, version?: unknown, g
   useEffect(() => {
     if (!path || !wanted || wanted === served.wanted || busy.current) return;
     busy.current = true;
+    const began = performance.now();
     const rest = (ms: number, next: typeof served): void =>
       void setTimeout(() => {
         busy.current = false;
@@ -39,7 +40,7 @@ export function useResource<Data>(path: string | undefined, version?: unknown, g
         setAnswer({ path, error: error.message });
       })
       .then(
-        () => rest(REST_MS, { wanted }),
+        () => rest(Math.min(performance.now() - began + REST_MS, RETRY_MS), { wanted }),
         // What the network lost is asked for again.
         () => rest(RETRY_MS, {}),
       );
