@@ -7,7 +7,7 @@ import { type Host, millisecondsOf, startHost } from './support/service-client.t
 
 const ROUNDS = 9;
 const TRIALS_A_ROUND = 400;
-const STOPS = 400;
+const STOPS = 300;
 const controller = Array(8).fill(0.55);
 
 async function trialRates(): Promise<void> {

@@ -2,6 +2,7 @@ import type { Access } from './http/access.ts';
 import { createApp, listen } from './http/app.ts';
 import { honourIdempotencyKeys } from './http/idempotency.ts';
 import { describeApi } from './http/openapi.ts';
+import { voidOvertakenRequests } from './http/overtaken.ts';
 import { archiveRoutes } from './routes/archives.ts';
 import { campaignRoutes } from './routes/campaigns.ts';
 import { dashboardRoutes } from './routes/dashboard.ts';
@@ -35,6 +36,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     await service.close();
   };
   try {
+    voidOvertakenRequests(app, service.station);
     honourIdempotencyKeys(app, service.store.database);
     for (const routes of [rigRoutes, trialRoutes, runRoutes, campaignRoutes, archiveRoutes, figureRoutes, eventRoutes])
       routes(app, service);

@@ -5,10 +5,9 @@ import type { RigFile } from '../../hal/rig-file.ts';
 import type { Health, RigStatus } from '../api/rig.ts';
 import type { Archives } from './archives.ts';
 import type { Context } from './context.ts';
-import { healthOf, packetOf, poseOf, statusOf } from './rig-views.ts';
+import { RigNews } from './rig-news.ts';
+import { healthOf, statusOf } from './rig-views.ts';
 import type { LoadedArchive } from './workers/librarian.ts';
-
-const POSE_MS = 40;
 
 export interface RigChoice {
   file: RigFile;
@@ -21,23 +20,25 @@ interface Active extends RigChoice {
   bench: Bench;
   /** The id of its default archive, once there is one. */
   readyArchive?: string;
+  stopConfirmed?: boolean;
 }
 
-/** The rigs that the service was given, of which one is active. It tells the event log what that one does. */
+/** The rigs that the service was given, of which one is active. */
 export class Station {
+  /** How many stops there have been. */
+  stops = 0;
   private active!: Active;
   private switching?: Promise<void>;
   private closing?: Promise<void>;
-  private stopConfirmed?: boolean;
-  private announcing = false;
-  private announced = { status: '', state: '', pose: '' };
-  private poseTicker?: NodeJS.Timeout;
+  private readonly news: RigNews;
 
   constructor(
     private readonly context: Context,
     private readonly archives: Archives,
     private readonly choices: readonly RigChoice[],
-  ) {}
+  ) {
+    this.news = new RigNews(context, () => this.status());
+  }
 
   /** The rig, to be used at once: it must not be kept across a wait without a lease. */
   get rig(): Rig {
@@ -56,17 +57,16 @@ export class Station {
   }
 
   /** Connects to the first rig. Hardware that is missing leaves it `faulted`. */
-  async open(): Promise<void> {
-    await this.activate(this.choices[0]);
-    this.poseTicker = setInterval(() => this.announcePose(), POSE_MS);
+  open(): Promise<void> {
+    return this.activate(this.choices[0]);
   }
 
   status(): RigStatus {
-    const { rig, file, readyArchive } = this.active;
+    const { rig, file, readyArchive, stopConfirmed } = this.active;
     return {
       ...statusOf(rig, file),
       rigs: this.choices.map(({ file }) => file.name),
-      stopConfirmed: rig.state === 'stopped' ? this.stopConfirmed : undefined,
+      stopConfirmed: rig.state === 'stopped' ? stopConfirmed : undefined,
       archive: readyArchive ?? null,
     };
   }
@@ -82,17 +82,19 @@ export class Station {
     const loaded = await archives.fitting(id ?? active.archive ?? (await archives.defaultFor(geometry)), geometry);
     if (id === undefined && active.readyArchive !== loaded.info.id) {
       active.readyArchive = loaded.info.id;
-      this.announce();
+      this.news.changed();
     }
     return loaded;
   }
 
   /** Resolves true only if the device confirmed. Nothing may come before the rig's own stop. */
   async stop(reason: string): Promise<boolean> {
-    this.stopConfirmed = undefined;
-    const confirmed = await this.active.rig.stop(reason);
-    this.stopConfirmed = confirmed;
-    this.announce();
+    const { active } = this;
+    this.stops++;
+    active.stopConfirmed = undefined;
+    const confirmed = await active.rig.stop(reason);
+    active.stopConfirmed = confirmed;
+    this.news.changed();
     return confirmed;
   }
 
@@ -123,8 +125,10 @@ export class Station {
   }
 
   close(): Promise<void> {
-    clearInterval(this.poseTicker);
-    this.closing ??= Promise.allSettled([this.switching]).then(() => this.active?.rig.close());
+    this.closing ??= Promise.allSettled([this.switching]).then(() => {
+      this.news.close();
+      return this.active?.rig.close();
+    });
     return this.closing;
   }
 
@@ -135,15 +139,17 @@ export class Station {
     const { rig, bench } = await assembleRig(file, { holder: 'limber serve' });
     if (before?.state === 'stopped') void rig.stop();
     this.active = { file, archive, rig, bench };
-    this.watch(rig);
-    try {
-      await rig.connect();
-      if (startsEnabled(file) && rig.state === 'disabled') await rig.enable();
-    } catch (error) {
-      // A latched fault is there for all to see, and a reset tries again. Another process's hold is no fault.
-      if (!rig.fault && rig.state !== 'stopped') throw error;
+    this.news.watch(rig);
+    // A latched fault is there for all to see, and a reset tries again. Another process's hold on the port is no fault.
+    await rig.connect().catch((error) => {
+      if (!rig.fault) throw error;
+    });
+    if (startsEnabled(file)) {
+      await rig.enable().catch((error) => {
+        if (!rig.fault && rig.state !== 'stopped') throw error;
+      });
     }
-    this.announce();
+    this.news.changed();
     this.prepareArchive();
   }
 
@@ -152,39 +158,5 @@ export class Station {
     this.archive().catch((error) => {
       if (!this.closing) this.context.log.warn({ reason: messageOf(error) }, 'no default archive');
     });
-  }
-
-  private watch(rig: Rig): void {
-    const { events, log } = this.context;
-    rig.on('change', () => this.announce());
-    rig.on('jam', (joint) => log.warn({ joint, owner: rig.owner }, 'joint jammed'));
-    rig.on('packet', (packet) => {
-      if (events.clients > 0) events.mention('packet', packetOf(packet));
-      if (log.isLevelEnabled('trace')) log.trace(packetOf(packet), 'packet');
-    });
-  }
-
-  /** Later, so that a stop goes out first and a burst of changes makes one event. */
-  private announce(): void {
-    if (this.announcing) return;
-    this.announcing = true;
-    setImmediate(() => {
-      const { events, log } = this.context;
-      this.announcing = false;
-      const status = this.status();
-      const text = JSON.stringify({ ...status, pose: null });
-      if (text !== this.announced.status) events.publish('rig', status);
-      const state = `rig ${status.name} is ${status.state === 'moving' ? 'ready' : status.state}`;
-      if (state !== this.announced.state) log[status.fault ? 'error' : 'info'](status.fault ?? {}, state);
-      this.announced = { ...this.announced, status: text, state };
-    });
-  }
-
-  private announcePose(): void {
-    const { events } = this.context;
-    const pose = events.clients > 0 && poseOf(this.active.rig);
-    if (!pose || String(pose.jointDegrees) === this.announced.pose) return;
-    this.announced.pose = String(pose.jointDegrees);
-    events.mention('pose', pose);
   }
 }

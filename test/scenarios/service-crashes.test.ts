@@ -113,8 +113,8 @@ test.skipIf(lacks('prlimit'))(
     const { pose } = await api.rig();
     expect(await api.post('/api/trials', { controller: bent() })).toMatchObject(problem(503, 'store-failed'));
     expect(await api.rig()).toMatchObject({ pose, owner: null });
-    for (const verb of ['stop', 'reset', 'enable', 'disable', 'enable'])
-      expect((await api.post(`/api/rig/${verb}`)).status).toBe(200);
+    expect((await api.post('/api/rig/disable', undefined, { 'idempotency-key': 'off' })).status).toBe(200);
+    for (const verb of ['stop', 'reset', 'enable']) expect((await api.post(`/api/rig/${verb}`)).status).toBe(200);
     expectKept(dataDir, acknowledged);
 
     limitFiles('unlimited');

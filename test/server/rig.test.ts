@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RIGS } from '../../hal/built-in-rigs.ts';
@@ -119,6 +121,17 @@ describe('the stop', () => {
     await api.post('/api/rig/reset');
     await stop();
     expect((await api.rig()).state).toBe('stopped');
+  });
+
+  test('voids a command whose body was still on its way', async () => {
+    const api = await serve();
+    const headers = { 'content-type': 'application/json', expect: '100-continue' };
+    const slow = request(`${api.url}/api/trials`, { method: 'POST', headers });
+    await once(slow, 'continue');
+    for (const verb of ['stop', 'reset', 'enable']) await api.post(`/api/rig/${verb}`);
+    const [response] = await once(slow.end(JSON.stringify({ controller: bent() })), 'response');
+    expect(response.statusCode).toBe(409);
+    expect((await api.get('/api/trials')).body.items).toEqual([]);
   });
 
   test('that the device never hears says so, and latches all the same', async () => {

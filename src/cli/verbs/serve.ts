@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { hasCode, LimberError, messageOf } from '../../../base/errors.ts';
+import { BUILT_IN_RIGS } from '../../../hal/built-in-rigs.ts';
 import { loadRigFile } from '../../../hal/rig-file.ts';
 import { dataDirectory } from '../../../platform/data-dir.ts';
 import { DEFAULT_PORT } from '../../api/http.ts';
@@ -24,7 +25,7 @@ interface Flags {
 
 export function define(command: Command): void {
   command
-    .option('--rig <name|file>', 'a rig to offer; the first is active (default: sim, mock-serial)', repeated(String))
+    .option('--rig <name|file>', 'a rig to offer; the first is active (default: the built-in ones)', repeated(String))
     .option('--host <address>', 'what to listen on; any but loopback needs a token', '127.0.0.1')
     .option('--port <n>', `0 takes any free port (default: ${DEFAULT_PORT})`, integer)
     .option('--token <text>', 'what clients must send (or LIMBER_TOKEN; made if one is needed)')
@@ -53,7 +54,11 @@ async function serve(command: Command, flags: Flags, signal: AbortSignal): Promi
 
   const { url, service } = server;
   const interrupted = signal.aborted ? Promise.resolve() : once(signal, 'abort');
-  const stopped = interrupted.then(() => service.stop(messageOf(signal.reason)));
+  const stopped = interrupted.then(async () => {
+    const wasMoving = service.station.status().state === 'moving';
+    const confirmed = await service.stop(messageOf(signal.reason));
+    if (wasMoving && !confirmed) note('The device did not confirm the stop. Cut the power if the arm still moves.');
+  });
   try {
     const { name, state, fault } = service.station.status();
     printResult(command, { url, rig: name, state, tokenFile }, () =>
@@ -64,19 +69,25 @@ async function serve(command: Command, flags: Flags, signal: AbortSignal): Promi
       ].join('\n'),
     );
     if (demo) await showDemo(server, globalOptions(command).json ? note : console.log, signal);
-    if (!(await stopped) && !fault) note('The device did not confirm the stop. Cut the power if the arm still moves.');
+    await stopped;
   } finally {
     await server.close();
   }
 }
 
 async function readRigs({ rig, demo, archive }: Flags, dataDir: string): Promise<RigChoice[]> {
-  const files = await Promise.all((rig ?? (demo ? ['mock-serial', 'sim'] : ['sim', 'mock-serial'])).map(loadRigFile));
+  const names = rig ?? new Set([demo ? 'mock-serial' : 'sim', ...Object.keys(BUILT_IN_RIGS)]);
+  const files = await Promise.all(Array.from(names, (name) => loadRigFile(name)));
   if (archive === undefined) return files.map((file) => ({ file }));
   const { keepArchive } = await import('../run-options.ts');
   const library = new (await import('../../archive/library.ts')).ArchiveLibrary(dataDir);
+  const ids = new Map<string, string>();
   const rigs: RigChoice[] = [];
-  for (const file of files) rigs.push({ file, archive: (await keepArchive(library, archive, file.geometry)).id });
+  for (const file of files) {
+    const arm = JSON.stringify(file.geometry);
+    if (!ids.has(arm)) ids.set(arm, (await keepArchive(library, archive, file.geometry)).id);
+    rigs.push({ file, archive: ids.get(arm) });
+  }
   return rigs;
 }
 

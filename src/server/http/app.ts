@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net';
 import Fastify, {
   type FastifyBaseLogger,
   type FastifyInstance,
+  type FastifyRequest,
   type FastifyTypeProvider,
   LogController,
 } from 'fastify';
@@ -15,6 +16,13 @@ import { refuseConnection, sendProblem } from './problems.ts';
 const MAX_BODY_BYTES = 16 * 1024;
 const REQUEST_TIMEOUT_MS = 30_000;
 const PARTS: Record<string, string> = { body: 'body', querystring: 'query', params: 'path', headers: 'header' };
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The call never sets the arm moving. It is obeyed every time: whatever its key, after a stop, on a full disk. */
+    harmless?: boolean;
+  }
+}
 
 /** Requests are typed by their schemas. Responses are only described by theirs, and the tests hold them to it. */
 interface ZodRequests extends FastifyTypeProvider {
@@ -34,7 +42,6 @@ export function createApp(access: Access, log?: FastifyBaseLogger): App {
     requestTimeout: REQUEST_TIMEOUT_MS,
     forceCloseConnections: true,
     return503OnClosing: false,
-    exposeHeadRoutes: false,
     frameworkErrors: sendProblem,
     clientErrorHandler: refuseConnection,
   }).withTypeProvider<ZodRequests>();
@@ -46,13 +53,14 @@ export function createApp(access: Access, log?: FastifyBaseLogger): App {
     done();
   });
 
+  app.addHook('onResponse', ({ log, method, routeOptions }, { statusCode, elapsedTime }, done) => {
+    // The route, not the URL, in which a client may have put its token.
+    log.debug({ method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime) }, 'request');
+    done();
+  });
+
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser(
-    '*',
-    { parseAs: 'string' },
-    async ({ headers }: { headers: object }, text: string | Buffer) =>
-      parseBody(String(text), (headers as IncomingMessage['headers'])['content-type']),
-  );
+  app.addContentTypeParser('*', { parseAs: 'string' }, parseBody);
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart = '' }) => (data) => {
     try {
       return { value: validate(schema, data ?? {}, PARTS[httpPart]) };
@@ -84,15 +92,17 @@ export async function listen(app: App, host: string, port: number): Promise<stri
 }
 
 /** An empty body is no body, whatever type a client gives it. */
-function parseBody(text: string, type = 'none'): unknown {
-  if (text.trim() === '') return undefined;
+async function parseBody({ headers }: FastifyRequest, body: string): Promise<unknown> {
+  // Trimming also removes the byte order mark of a file that was saved on Windows.
+  const text = body.trim();
+  const type = headers['content-type'] ?? 'none';
+  if (text === '') return undefined;
   if (!/^application\/json\s*(;|$)/i.test(type)) {
     const remedy = "With curl, add -H 'Content-Type: application/json'.";
     throw new LimberError('bad-input', `Expected the content type application/json, found ${type}. ${remedy}`);
   }
   try {
-    // A file saved on Windows may begin with a byte order mark, which trimming removes.
-    return JSON.parse(text.trim());
+    return JSON.parse(text);
   } catch (error) {
     throw new LimberError('bad-input', `The body is not JSON: ${messageOf(error)}`);
   }

@@ -12,8 +12,8 @@ const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 declare module 'fastify' {
   interface FastifyContextConfig {
     /**
-     * For a route that calls `request.onIntent` before it moves the arm. Given the id that it passed, answers a retry
-     * whose first attempt was never answered.
+     * For a route that calls `request.onIntent` before it moves the arm. Given the id that was passed to that, it
+     * answers a retry from the store, so that no answer need be kept and a kill loses none.
      */
     recall?(id: string, reply: FastifyReply): unknown;
   }
@@ -22,7 +22,7 @@ declare module 'fastify' {
   }
 }
 
-/** While `status` is null, `response` holds the id that was given to `onIntent`. */
+/** Without a `status`, `response` holds the id that was given to `onIntent`. */
 interface Row {
   fingerprint: string;
   status: number | null;
@@ -40,7 +40,7 @@ interface Attempt {
 
 /**
  * Makes a POST with an `Idempotency-Key` act once. The key is committed together with the request's intent, and a retry
- * gets the first answer. A request that failed before it had an intent uses up no key, and may be tried again.
+ * gets what came of that. A request that failed before it had an intent uses up no key, and may be tried again.
  */
 export function honourIdempotencyKeys(app: App, database: Database): void {
   const inFlight = new Map<string, Attempt>();
@@ -56,9 +56,8 @@ export function honourIdempotencyKeys(app: App, database: Database): void {
       }
     });
 
-  app.addHook('preHandler', async (request, reply) => {
-    const key = keyOf(request);
-    if (key === undefined) return;
+  /** Resolves true for a request that is new. Any other has been answered. */
+  const admit = async (key: string, request: FastifyRequest, reply: FastifyReply): Promise<boolean> => {
     const fingerprint = fingerprintOf(request);
     for (let first = inFlight.get(key); first; first = inFlight.get(key)) {
       requireSame(first, fingerprint);
@@ -67,7 +66,8 @@ export function honourIdempotencyKeys(app: App, database: Database): void {
     const row = database.get<Row>('SELECT fingerprint, status, response FROM requests WHERE key = ?', key);
     if (row) {
       requireSame(row, fingerprint);
-      return replay(row, request, reply);
+      await replay(row, request, reply);
+      return false;
     }
 
     const attempt = { key, fingerprint, intended: false } as Attempt;
@@ -81,22 +81,27 @@ export function honourIdempotencyKeys(app: App, database: Database): void {
       claim(attempt, id);
       attempt.intended = true;
     };
+    return true;
+  };
+
+  app.addHook('preHandler', (request, reply, done) => {
+    const key = keyOf(request);
+    if (key === undefined) return done();
+    admit(key, request, reply).then((isNew) => isNew && done(), done);
   });
 
   app.addHook('onSend', (request, { statusCode }, payload, done) => {
     const attempt = attempts.get(request);
     if (!attempt) return done();
     const { key, intended } = attempt;
+    const { recall } = request.routeOptions.config;
+    const failed = statusCode >= 400;
+    const keepsAnswer = recall ? failed && intended : !failed;
     attempts.delete(request);
     try {
-      if (statusCode < 400 || intended) {
-        database.run(
-          'UPDATE requests SET status = ?, response = ? WHERE key = ?',
-          statusCode,
-          String(payload ?? ''),
-          key,
-        );
-      } else if (!request.routeOptions.config.recall) database.run('DELETE FROM requests WHERE key = ?', key);
+      const sql = 'UPDATE requests SET status = ?, response = ? WHERE key = ?';
+      if (keepsAnswer) database.run(sql, statusCode, String(payload ?? ''), key);
+      else if (!recall) database.run('DELETE FROM requests WHERE key = ?', key);
     } catch (error) {
       // The key itself is committed, so a retry still moves nothing.
       request.log.error({ reason: messageOf(error) }, 'answer not kept');
@@ -107,9 +112,9 @@ export function honourIdempotencyKeys(app: App, database: Database): void {
   });
 }
 
-function keyOf({ method, headers, is404 }: FastifyRequest): string | undefined {
+function keyOf({ method, headers, is404, routeOptions }: FastifyRequest): string | undefined {
   const key = headers['idempotency-key'] as string | undefined;
-  if (method !== 'POST' || key === undefined || is404) return undefined;
+  if (method !== 'POST' || key === undefined || is404 || routeOptions.config.harmless) return undefined;
   if (key.length > 0 && key.length <= MAX_KEY_LENGTH) return key;
   throw new LimberError('bad-input', `An Idempotency-Key has 1 to ${MAX_KEY_LENGTH} characters, not ${key.length}.`);
 }
@@ -128,7 +133,7 @@ function requireSame(first: { fingerprint: string }, fingerprint: string): void 
   );
 }
 
-async function replay({ status, response }: Row, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+function replay({ status, response }: Row, request: FastifyRequest, reply: FastifyReply): unknown {
   reply.header('idempotent-replayed', 'true');
   if (status !== null) {
     return reply
@@ -137,7 +142,7 @@ async function replay({ status, response }: Row, request: FastifyRequest, reply:
       .send(response);
   }
   const { recall } = request.routeOptions.config;
-  if (recall) return reply.send(await recall(response, reply));
+  if (recall) return recall(response, reply);
   const remedy = 'It was not repeated: look at the state, and ask again with a new key.';
   throw new LimberError('wrong-state', `The service ended while it handled this request. ${remedy}`);
 }

@@ -30,7 +30,7 @@ export async function describeApi(app: App): Promise<void> {
     transform: (document) => {
       const { schema = {}, url, route } = document;
       const described: FastifySchema = {
-        ...(route.method === 'POST' && url !== '/api/rig/stop' && { headers: keyHeaderSchema }),
+        ...(route.method === 'POST' && !route.config?.harmless && { headers: keyHeaderSchema }),
         tags: [url.split('/')[2]],
         hide: !url.startsWith('/api/'),
         ...schema,

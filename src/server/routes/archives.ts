@@ -5,7 +5,7 @@ import { archiveRequestSchema, jobSchema } from '../../api/jobs.ts';
 import { controllerAt, eliteCount } from '../../archive/archive.ts';
 import { archiveCsv } from '../../archive/write.ts';
 import type { App } from '../http/app.ts';
-import { downloadResponses, sendDownload } from '../http/downloads.ts';
+import { downloadResponses, sendDownload } from '../http/replies.ts';
 import type { Service } from '../service.ts';
 import type { LoadedArchive } from '../workers/librarian.ts';
 

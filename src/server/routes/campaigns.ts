@@ -2,7 +2,7 @@ import type { FastifyReply } from 'fastify';
 import { campaignOptionsSchema, campaignResultSchema, campaignSummarySchema } from '../../api/campaigns.ts';
 import { exportQuerySchema, idParamsSchema, pageQuerySchema, pageSchema, waitQuerySchema } from '../../api/http.ts';
 import type { App } from '../http/app.ts';
-import { downloadResponses, sendDownload } from '../http/downloads.ts';
+import { created, downloadResponses, sendDownload } from '../http/replies.ts';
 import type { Service } from '../service.ts';
 
 /** Room for some 5,000 targets. */
@@ -12,10 +12,10 @@ export function campaignRoutes(app: App, { campaigns, clerk, store, dataDir }: S
   const params = idParamsSchema;
   const querystring = waitQuerySchema;
   const response = { 200: campaignResultSchema };
-  const result = async (id: string, reply: FastifyReply, wait = false): Promise<string> => {
+  const result = async (id: string, reply: FastifyReply, wait = false): Promise<FastifyReply> => {
     if (wait) await campaigns.ended(id);
-    reply.type('application/json');
-    return clerk.call('campaignResult', dataDir, store.campaigns.get(id));
+    const text = await clerk.call('campaignResult', dataDir, store.campaigns.get(id));
+    return reply.type('application/json').send(text);
   };
 
   app.post(
@@ -28,11 +28,11 @@ export function campaignRoutes(app: App, { campaigns, clerk, store, dataDir }: S
         response: { 201: campaignResultSchema },
       },
       bodyLimit: MAX_BODY_BYTES,
-      config: { recall: result },
+      config: { recall: (id, reply) => result(id, created(reply, 'campaigns', id)) },
     },
     async ({ body, query, onIntent }, reply) => {
       const id = await campaigns.start(body, onIntent);
-      return result(id, reply.code(201).header('location', `/api/campaigns/${id}`), query.wait);
+      return result(id, created(reply, 'campaigns', id), query.wait);
     },
   );
 

@@ -16,6 +16,7 @@ export function eventRoutes(app: App, { events, station }: Service): void {
         querystring: z.strictObject({ packets: flagSchema.describe('`true` adds the packet trace') }),
         response: { 200: { description: 'The events', content: { 'text/event-stream': { schema: z.string() } } } },
       },
+      exposeHeadRoute: false,
     },
     ({ query, headers }, reply) => {
       if (events.clients >= MAX_EVENT_CLIENTS) {

@@ -59,7 +59,9 @@ export function rigRoutes(app: App, service: Service): void {
   app.post('/api/rig/enable', call('Turn torque on', { body: enableRequestSchema }), ({ body }) =>
     after(station.rig.enable(body)),
   );
-  app.post('/api/rig/disable', call('Turn torque off'), () => after(service.disable()));
+  app.post('/api/rig/disable', { ...call('Turn torque off'), config: { harmless: true } }, () =>
+    after(service.disable()),
+  );
   app.post('/api/rig/reset', call('Clear a stop or a fault, back to `disabled`'), () => after(station.reset()));
 
   // The stop acts on its headers alone, as a hook: no body is awaited, parsed or held against it.
@@ -69,7 +71,7 @@ export function rigRoutes(app: App, service: Service): void {
     if (!confirmed) throw new LimberError('stop-unconfirmed', UNCONFIRMED);
     return reply.send(station.status());
   };
-  app.post('/api/rig/stop', { ...call('Emergency stop'), onRequest: stop }, stop);
+  app.post('/api/rig/stop', { ...call('Emergency stop'), config: { harmless: true }, onRequest: stop }, stop);
 
   const params = jointParamsSchema;
   app.put(

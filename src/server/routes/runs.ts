@@ -3,7 +3,7 @@ import { exportQuerySchema, idParamsSchema, pageQuerySchema, pageSchema, waitQue
 import { resumeRequestSchema, runRequestSchema, type Step, stepRequestSchema, stepSchema } from '../../api/requests.ts';
 import { type Run, runSchema, runSummarySchema, type Trial } from '../../api/runs.ts';
 import type { App } from '../http/app.ts';
-import { downloadResponses, sendDownload } from '../http/downloads.ts';
+import { created, downloadResponses, sendDownload } from '../http/replies.ts';
 import type { Service } from '../service.ts';
 
 export function runRoutes(app: App, { runs, clerk, store }: Service): void {
@@ -24,12 +24,12 @@ export function runRoutes(app: App, { runs, clerk, store }: Service): void {
         body: runRequestSchema,
         response: { 201: runSchema },
       },
-      config: { recall: stored },
+      config: { recall: (id, reply) => created(reply, 'runs', id).send(stored(id)) },
     },
     async ({ body, query, onIntent }, reply) => {
       const run = await runs.start(body, onIntent);
       const answer = query.wait ? await runs.idle(run.id) : run;
-      return reply.code(201).header('location', `/api/runs/${run.id}`).send(answer);
+      return created(reply, 'runs', run.id).send(answer);
     },
   );
 
@@ -38,7 +38,9 @@ export function runRoutes(app: App, { runs, clerk, store }: Service): void {
     {
       schema: {
         summary: 'Stored runs',
-        querystring: pageQuerySchema.extend({ campaign: z.string().optional().describe("Only this campaign's") }),
+        querystring: pageQuerySchema.extend({
+          campaign: z.string().optional().describe("Only this campaign's runs; `none` for those of no campaign"),
+        }),
         response: { 200: pageSchema(runSummarySchema) },
       },
     },
@@ -67,11 +69,11 @@ export function runRoutes(app: App, { runs, clerk, store }: Service): void {
         body: stepRequestSchema,
         response: { 201: stepSchema },
       },
-      config: { recall: storedStep },
+      config: { recall: (id, reply) => created(reply, 'trials', id).send(storedStep(id)) },
     },
     async ({ params, body, onIntent }, reply) => {
       const step = await runs.step(params.id, body.controller, onIntent);
-      return reply.code(201).header('location', `/api/trials/${step.id}`).send(step);
+      return created(reply, 'trials', step.id).send(step);
     },
   );
 
@@ -91,7 +93,7 @@ export function runRoutes(app: App, { runs, clerk, store }: Service): void {
         body: resumeRequestSchema,
         response,
       },
-      config: { recall: stored },
+      config: { recall: (id, reply) => reply.send(stored(id)) },
     },
     async ({ params, query, body, onIntent }) => {
       const run = await runs.resume(params.id, body.damage?.toString(), onIntent);

@@ -14,6 +14,7 @@ export function trackerRoutes(app: App, activeTracker: () => Tracker): void {
         body: pushedPositionSchema,
         response: { 204: z.null().describe('Taken') },
       },
+      config: { harmless: true },
     },
     ({ body }, reply) => {
       const tracker = activeTracker();

@@ -3,6 +3,7 @@ import { idParamsSchema, pageQuerySchema, pageSchema } from '../../api/http.ts';
 import { trialRequestSchema } from '../../api/requests.ts';
 import { manualTrialSchema, trialSchema } from '../../api/runs.ts';
 import type { App } from '../http/app.ts';
+import { created } from '../http/replies.ts';
 import type { Service } from '../service.ts';
 
 export function trialRoutes(app: App, { trials, store }: Service): void {
@@ -10,11 +11,11 @@ export function trialRoutes(app: App, { trials, store }: Service): void {
     '/api/trials',
     {
       schema: { summary: 'Make one trial', body: trialRequestSchema, response: { 201: manualTrialSchema } },
-      config: { recall: (id) => store.runs.getTrial(id) },
+      config: { recall: (id, reply) => created(reply, 'trials', id).send(store.runs.getTrial(id)) },
     },
     async ({ body, onIntent }, reply) => {
       const trial = await trials.perform(body, onIntent);
-      return reply.code(201).header('location', `/api/trials/${trial.id}`).send(trial);
+      return created(reply, 'trials', trial.id).send(trial);
     },
   );
 

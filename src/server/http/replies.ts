@@ -30,3 +30,8 @@ export function sendDownload(
     .header('content-disposition', `attachment; filename="${id}.${format}"`)
     .send(Readable.from(paced(), { objectMode: false }));
 }
+
+/** Marks the reply as having made the thing with this id. */
+export function created(reply: FastifyReply, kind: 'trials' | 'runs' | 'campaigns', id: string): FastifyReply {
+  return reply.code(201).header('location', `/api/${kind}/${id}`);
+}
