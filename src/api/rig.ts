@@ -33,10 +33,11 @@ export const rigStatusSchema = z.object({
 });
 
 export const healthSchema = z.object({
-  ok: z.boolean().describe('The servos and the tracker answer, and no fault is latched'),
+  ok: z.boolean().describe('The servos and the tracker answer, no fault is latched, and the store has room'),
   version: z.string(),
   rig: z.string(),
   state: z.enum(RIG_STATES),
+  store: z.object({ problem: z.string().optional() }),
   servos: z.object({
     problem: z.string().optional(),
     joints: z.array(

@@ -6,9 +6,8 @@ import { roomWarnings } from '../../hal/model/room.ts';
 import type { Packet } from '../../hal/rig/devices.ts';
 import type { Rig } from '../../hal/rig.ts';
 import type { RigFile } from '../../hal/rig-file.ts';
-import { VERSION } from '../../platform/package.ts';
 import type { Events } from '../api/events.ts';
-import type { Health, Pose, RigStatus } from '../api/rig.ts';
+import type { Pose, RigStatus } from '../api/rig.ts';
 import { now } from '../runs/trial.ts';
 
 export function poseOf(rig: Rig): Pose | null {
@@ -37,22 +36,6 @@ export function statusOf(rig: Rig, { settings }: RigFile): Omit<RigStatus, 'rigs
     needsRestPose: !servos.abilities.feedback && !unattended,
     abilities: servos.abilities,
     drivers: { servos: settings.servos.driver, tracker: settings.tracker.driver },
-  };
-}
-
-export async function healthOf(rig: Rig): Promise<Health> {
-  const { servos, tracker } = await rig.health();
-  const joints = servos.joints.map(({ angle, ...joint }) => ({
-    degrees: angle === null ? null : degrees(angle),
-    ...joint,
-  }));
-  return {
-    ok: !servos.problem && !tracker.problem && !rig.fault,
-    version: VERSION,
-    rig: rig.parts.name,
-    state: rig.state,
-    servos: { problem: servos.problem, joints },
-    tracker,
   };
 }
 

@@ -8,6 +8,7 @@ import { campaignRoutes } from './routes/campaigns.ts';
 import { dashboardRoutes } from './routes/dashboard.ts';
 import { eventRoutes } from './routes/events.ts';
 import { figureRoutes } from './routes/figures.ts';
+import { healthRoutes } from './routes/health.ts';
 import { rigRoutes } from './routes/rig.ts';
 import { runRoutes } from './routes/runs.ts';
 import { trackerRoutes } from './routes/tracker.ts';
@@ -40,6 +41,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     honourIdempotencyKeys(app, service.store.database);
     for (const routes of [rigRoutes, trialRoutes, runRoutes, campaignRoutes, archiveRoutes, figureRoutes, eventRoutes])
       routes(app, service);
+    healthRoutes(app, service);
     dashboardRoutes(app);
     trackerRoutes(app, () => service.station.rig.parts.tracker);
     return { url: await listen(app, options.host, options.port), service, close };

@@ -2,11 +2,11 @@ import { LimberError, messageOf } from '../../base/errors.ts';
 import { assembleRig, type Bench, startsEnabled } from '../../hal/open-rig.ts';
 import type { Rig } from '../../hal/rig.ts';
 import type { RigFile } from '../../hal/rig-file.ts';
-import type { Health, RigStatus } from '../api/rig.ts';
+import type { RigStatus } from '../api/rig.ts';
 import type { Archives } from './archives.ts';
 import type { Context } from './context.ts';
 import { RigNews } from './rig-news.ts';
-import { healthOf, statusOf } from './rig-views.ts';
+import { statusOf } from './rig-views.ts';
 import type { LoadedArchive } from './workers/librarian.ts';
 
 export interface RigChoice {
@@ -47,6 +47,11 @@ export class Station {
     return this.active.rig;
   }
 
+  /** The rig, only to look at; this works during a switch too. */
+  get watched(): Pick<Rig, 'health' | 'fault' | 'state' | 'parts'> {
+    return this.active.rig;
+  }
+
   get file(): RigFile {
     return this.active.file;
   }
@@ -69,10 +74,6 @@ export class Station {
       stopConfirmed: rig.state === 'stopped' ? stopConfirmed : undefined,
       archive: readyArchive ?? null,
     };
-  }
-
-  health(): Promise<Health> {
-    return healthOf(this.active.rig);
   }
 
   /** The archive with this id, or else the rig's default, once it is known to fit the arm. */

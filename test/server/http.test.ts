@@ -86,7 +86,7 @@ test('an empty body is no body under any content type, and a byte order mark is 
 
 test('an unexpected error is a problem too, with its cause in the log alone', async () => {
   const api = await serve();
-  api.service.station.health = () => Promise.reject(new TypeError('secret detail'));
+  api.service.station.rig.health = () => Promise.reject(new TypeError('secret detail'));
   const answer = await api.get('/api/health');
   expect(answer).toMatchObject(problem(500, 'internal'));
   expect(answer.text).not.toContain('secret detail');

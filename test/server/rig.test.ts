@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -267,6 +268,12 @@ describe("a rig file's hardware", () => {
     await api.post('/api/rig/enable');
     expect((await api.post('/api/trials', { controller: bent() })).body.sentDegrees[3]).toBe(0);
   });
+});
+
+test('health fails once the data directory is gone', async () => {
+  const api = await serve();
+  rmSync(api.dataDir, { recursive: true });
+  expect(await api.get('/api/health')).toMatchObject(problem(503, 'store-failed', /ENOENT/));
 });
 
 describe('pushed positions', () => {

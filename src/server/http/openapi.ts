@@ -39,6 +39,14 @@ export async function describeApi(app: App): Promise<void> {
       return jsonSchemaTransform({ ...document, schema: described });
     },
   });
-  await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'Limber API' } });
+  // Writing the document takes a tenth of a second, and as YAML longer: too long to do while the arm may be moving.
+  await app.register(swaggerUi, {
+    routePrefix: '/docs',
+    theme: { title: 'Limber API' },
+    uiHooks: {
+      onRequest: ({ routeOptions }, reply, done) => (routeOptions.url === '/docs/yaml' ? reply.callNotFound() : done()),
+    },
+  });
+  app.addHook('onReady', async () => void app.swagger());
   app.get('/api/openapi.json', { schema: { hide: true } }, () => app.swagger());
 }

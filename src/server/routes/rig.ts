@@ -1,14 +1,11 @@
 import type { FastifyReply, FastifyRequest, FastifySchema } from 'fastify';
-import { z } from 'zod';
 import { LimberError } from '../../../base/errors.ts';
 import { radians } from '../../../base/plane.ts';
 import { parseDamage } from '../../../hal/model/damage.ts';
-import { problemSchema } from '../../api/http.ts';
 import {
   damageRequestSchema,
   enableRequestSchema,
   fixRequestSchema,
-  healthSchema,
   jointParamsSchema,
   lockRequestSchema,
   type RigStatus,
@@ -16,7 +13,6 @@ import {
   switchRequestSchema,
 } from '../../api/rig.ts';
 import type { App } from '../http/app.ts';
-import { PROBLEM_TYPE, problemOf } from '../http/problems.ts';
 import type { Service } from '../service.ts';
 
 const UNCONFIRMED = 'The stop is latched, but the device did not confirm it. Cut the power if the arm still moves.';
@@ -31,26 +27,6 @@ export function rigRoutes(app: App, service: Service): void {
     await work;
     return station.status();
   };
-
-  const unhealthy = {
-    description: 'A device does not answer, or a fault is latched',
-    content: { [PROBLEM_TYPE]: { schema: z.object({ ...healthSchema.shape, ...problemSchema.shape }) } },
-  };
-  app.get(
-    '/api/health',
-    call('Whether the servos and the tracker answer now', { response: { 200: healthSchema, 503: unhealthy } }),
-    async (_, reply) => {
-      const health = await station.health();
-      if (health.ok) return health;
-      const { servos, tracker } = health;
-      const detail = servos.problem ?? tracker.problem ?? station.status().fault?.detail ?? '';
-      const problem = problemOf(tracker.problem && !servos.problem ? 'tracker-error' : 'device-error', detail);
-      return reply
-        .code(503)
-        .type(PROBLEM_TYPE)
-        .send(JSON.stringify({ ...problem, ...health }));
-    },
-  );
 
   app.get('/api/rig', call('The state, pose and damage of the active rig'), () => station.status());
   app.put('/api/rig', call('Switch to another of the rigs given at start', { body: switchRequestSchema }), ({ body }) =>
