@@ -38,9 +38,9 @@ export function CampaignFacts({ campaign }: { campaign: CampaignResult }): VNode
 
 function interval({ value, low, high }: Estimate, format = (trials: number): string => fixed(trials, 1)): VNode {
   return (
-    <>
-      {format(value)} <span class="note">{`${format(low)}–${format(high)}`}</span>
-    </>
+    <span class="unbroken">
+      {format(value)} <small class="note">{`(${format(low)}–${format(high)})`}</small>
+    </span>
   );
 }
 

@@ -16,7 +16,7 @@ export function RunFacts({ run }: { run: Run }): VNode {
         Strategy: `${run.strategy}, seed ${run.seed}`,
         Rig: run.rig,
         'Injected damage': damageWords(run.damage),
-        'The strategy believes': run.belief && beliefWords(run.belief),
+        "The strategy's belief": run.belief && beliefWords(run.belief),
         'Closest trial': run.closest && centimetres(run.closest.distance),
         'Refused moves': run.refusals.length || undefined,
         Reason: run.reason,

@@ -1,4 +1,6 @@
 import type { VNode } from 'preact';
+import { useErrorBoundary } from 'preact/hooks';
+import { messageOf } from '../../base/errors.ts';
 import { Banners } from './banners.tsx';
 import { Header } from './header.tsx';
 import { CampaignsPage } from './history/campaigns-page.tsx';
@@ -25,6 +27,14 @@ export function App(): VNode {
 
 function Page(): VNode {
   const { page, ids } = route.value;
+  // Without this, a page that failed to draw would freeze and still look live.
+  const [error] = useErrorBoundary();
+  if (error)
+    return (
+      <p class="card" role="alert">
+        This page has failed: {messageOf(error)}. Stop still works. Reload it.
+      </p>
+    );
   if (link.value === 'locked') return <TokenForm />;
   if (!rig.value) return <p class="note">Waiting for the service…</p>;
   if (page === '') return <LivePage key={rig.value.name} rig={rig.value} />;

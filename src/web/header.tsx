@@ -53,7 +53,7 @@ function RigControls({ rig }: { rig: RigStatus }): VNode {
         aria-label="Rig"
         value={chosen ?? rig.name}
         disabled={!live}
-        onChange={({ currentTarget }) => choose(currentTarget.value === rig.name ? undefined : currentTarget.value)}
+        onChange={({ currentTarget }) => choose(currentTarget.value)}
       >
         {rig.rigs.map((name) => (
           <option key={name} value={name}>
@@ -61,7 +61,7 @@ function RigControls({ rig }: { rig: RigStatus }): VNode {
           </option>
         ))}
       </select>
-      {chosen && (
+      {chosen && chosen !== rig.name && (
         <Button primary enabled={live} onPress={switchRig}>
           Switch from {rig.name}
         </Button>

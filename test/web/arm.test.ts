@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { degrees, distance } from '../../base/plane.ts';
+import { BUILT_IN_RIGS } from '../../hal/built-in-rigs.ts';
+import { describeRig } from '../../hal/rig-file.ts';
 import { lacks } from '../support/programs.ts';
 import { builtIn, quickSerial, serve, slowSerial } from '../support/service.ts';
 import { until } from '../support/until.ts';
@@ -40,6 +42,11 @@ describe.skipIf(lacks('chromium'))('at the arm', () => {
     const csv = await download('CSV');
     expect(csv.name).toBe(`${run.id}.csv`);
     expect(csv.text).toBe((await api.get(`/api/runs/${run.id}/export`)).text);
+
+    await page.getByLabel('Target x (m)').fill('0.2');
+    await page.getByLabel('Keep what the last run learned').check();
+    await press('Start');
+    await until(async () => expect(await newestRun(api)).toMatchObject({ continueFrom: run.id, target: { x: 0.2 } }));
   });
 
   test('Escape stops a move under way even from inside a field, and only reset and enable free the arm', async () => {
@@ -170,6 +177,20 @@ describe.skipIf(lacks('chromium'))('at the arm', () => {
     expect(height).toBeGreaterThanOrEqual(44);
     await page.touchscreen.tap(x + 20, y + 20);
     await showsState('stopped');
+  });
+
+  test('an arm without feedback is enabled only once it is said to be at rest, and its stop is not trusted', async () => {
+    const file = describeRig({ ...BUILT_IN_RIGS['mock-firmata'], name: 'bench' });
+    const api = await serve({ rigs: [file] });
+    const { page, button, press, sees, servo, showsState } = await open(api.url, { tolerated: /status of 503/ });
+    await servo(0).getByText('no feedback').waitFor();
+    expect(await button('Enable').isDisabled()).toBe(true);
+    await page.getByLabel('I have put the arm in its rest pose').check();
+    await press('Enable');
+    await showsState('ready');
+    await sees('arm now, as sent');
+    await press('Stop Esc');
+    await sees('The device did not confirm the stop: cut the power');
   });
 
   test('a pulled servo cable shows as a fault, with its cause', async () => {

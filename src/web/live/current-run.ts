@@ -22,6 +22,6 @@ export function useCurrentRun({ name }: RigStatus): Run | undefined {
   const known = currentRunId.value;
   const newest = useResource<Page<RunSummary>>(known ? undefined : 'runs?limit=1&campaign=none').data?.items[0];
   const id = known ?? newest?.id;
-  const { data } = useResource<Run>(id ? `runs/${id}` : undefined, changes.runs.value);
-  return data?.rig === name ? data : undefined;
+  const { latest } = useResource<Run>(id ? `runs/${id}` : undefined, changes.runs.value);
+  return latest?.rig === name ? latest : undefined;
 }

@@ -23,6 +23,7 @@ export function Devices({ rig, selected, onJoint }: DevicesProps): VNode {
   // An unhealthy rig answers 503 with the same fields.
   const { data } = useResource<Partial<Health>>('health', `${rig.name} ${second}`, send);
   const { servos, tracker } = live && data?.rig === rig.name ? data : ({} as Partial<Health>);
+  const answering = rig.abilities.feedback ? 'OK' : 'no feedback';
   return (
     <div class="devices">
       <div class="servos">
@@ -33,7 +34,7 @@ export function Devices({ rig, selected, onJoint }: DevicesProps): VNode {
             ...(health?.problem ? [health.problem] : []),
             ...(health?.warm ? ['warm'] : []),
           ];
-          const fine = health && !servos?.problem ? 'OK' : 'unknown';
+          const fine = health && !servos?.problem ? answering : 'unknown';
           return (
             <button
               key={joint}

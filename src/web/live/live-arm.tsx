@@ -14,6 +14,7 @@ import { troublesOf } from './troubles.ts';
 const EASING_MS = 45;
 const SETTLED_DEGREES = 0.05;
 const JOINT_PIXELS = 22;
+const LEGIBLE_PIXELS = 14;
 
 function lookOf(rig: RigStatus): { label: string; color: string; dashed: boolean } {
   if (!isLive.value) return { label: 'last known pose', color: MUTED, dashed: true };
@@ -63,7 +64,7 @@ export function LiveArm({ rig, frame, selected, onJoint }: LiveArmProps): VNode 
   const size = Math.min(JOINT_PIXELS, 0.75 * Math.min(...rig.geometry.links) * frame.pixelsPerMetre);
   return (
     // The servos' tiles do for the keyboard and a screen reader what the joints do for a pointer.
-    <svg class="arm" aria-hidden="true" fill="none" stroke-linecap="round" stroke-linejoin="round">
+    <svg class="overlay arm" aria-hidden="true" fill="none" stroke-linecap="round" stroke-linejoin="round">
       <path d={line} stroke={PAPER} stroke-width={8} opacity={0.85} />
       <path d={line} stroke={color} stroke-width={5} stroke-dasharray={dashed ? '1 8' : undefined} />
       {!dashed &&
@@ -78,7 +79,7 @@ export function LiveArm({ rig, frame, selected, onJoint }: LiveArmProps): VNode 
               stroke-width={2}
             />
             <text y={0.2 * size} font-size={0.56 * size} fill={troubles[joint].length > 0 ? PAPER : INTACT}>
-              {joint}
+              {size >= LEGIBLE_PIXELS && joint}
             </text>
           </g>
         ))}

@@ -6,7 +6,7 @@ import type { RigStatus } from '../../api/rig.ts';
 import type { Run } from '../../api/runs.ts';
 import { Legend, legendHeight } from '../../plots/legend.tsx';
 import { MAP_ROOM, type MapFrame, MapPlot, mapFrame, mapLegend } from '../../plots/map.tsx';
-import { choiceMark, targetMark, trialMarks } from '../../plots/marks.tsx';
+import { choiceMark, targetMark, tipMark, trialMarks } from '../../plots/marks.tsx';
 import { FONT_FAMILY, INK } from '../../plots/theme.ts';
 import { pointWords } from '../../plots/words.ts';
 import { Sized } from '../parts/sized.tsx';
@@ -40,7 +40,12 @@ export function LiveMap({ rig, run, draft, reviewed, joint, onJoint, onTarget }:
     ...(!run ? [] : reviewed === undefined ? liveMarks(run) : trialMarks(geometry, run.trials.slice(0, reviewed))),
     ...(next ? [choiceMark('next choice', next)] : []),
   ];
-  const legend = [...(reviewed === undefined ? liveArmLegend(rig) : []), ...mapLegend(marks, geometry)];
+  const measured = reviewed === undefined && run?.trials.at(-1)?.position;
+  const overArm = measured ? [tipMark(measured)] : [];
+  const legend = [
+    ...(reviewed === undefined ? liveArmLegend(rig) : []),
+    ...mapLegend([...marks, ...overArm], geometry),
+  ];
 
   const draw = (room: number, height: number): VNode => {
     const legendRoom = Math.max(LEGEND_ROOM, legendHeight(legend, room));
@@ -66,6 +71,9 @@ export function LiveMap({ rig, run, draft, reviewed, joint, onJoint, onTarget }:
         </svg>
         {onTarget && <TargetPicker frame={frame} onTarget={onTarget} />}
         {reviewed === undefined && <LiveArm rig={rig} frame={frame} selected={joint} onJoint={onJoint} />}
+        <svg class="overlay" aria-hidden="true">
+          {overArm.map((mark) => mark.draw(frame))}
+        </svg>
         {reviewed !== undefined && <p class="status wary map-badge">Looking back: not the live arm</p>}
         {!layer && <p class="note map-note">{error ?? (rig.archive ? '' : 'The archive is not ready yet.')}</p>}
       </div>

@@ -46,7 +46,7 @@ function BeliefBox({ belief: { summary, probability } }: { belief: Belief }): VN
   return (
     <div class="belief">
       <p>
-        <span class="note">The strategy believes</span>
+        <span class="note">What the strategy believes is broken</span>
         <strong>{summary}</strong>
       </p>
       <p>

@@ -1,7 +1,7 @@
 import { angleOfGene } from '../../../hal/model/kinematics.ts';
 import { isOpen, type Run, type Trial } from '../../api/runs.ts';
 import type { MapMark } from '../../plots/map.tsx';
-import { armMark, INTACT, tipMark, tipsMarks } from '../../plots/marks.tsx';
+import { armMark, INTACT, tipsMarks } from '../../plots/marks.tsx';
 
 /** All but a trial whose move is under way. */
 export function finishedTrials(run: Run): Trial[] {
@@ -15,6 +15,5 @@ export function liveMarks({ geometry, trials }: Run): MapMark[] {
   return [
     ...tipsMarks(trials.slice(0, -1)),
     armMark('intact arm', geometry, latest.controller.map(angleOfGene), INTACT),
-    ...(latest.position ? [tipMark(latest.position)] : []),
   ];
 }
