@@ -179,7 +179,7 @@ describe.skipIf(lacks('chromium'))('at the arm', () => {
     await showsState('stopped');
   });
 
-  test('an arm without feedback is enabled only once it is said to be at rest, and its stop is not trusted', async () => {
+  test('an arm without feedback is enabled only once it is said to be at rest, and an unconfirmed stop is an alarm', async () => {
     const file = describeRig({ ...BUILT_IN_RIGS['mock-firmata'], name: 'bench' });
     const api = await serve({ rigs: [file] });
     const { page, button, press, sees, servo, showsState } = await open(api.url, { tolerated: /status of 503/ });
@@ -189,8 +189,9 @@ describe.skipIf(lacks('chromium'))('at the arm', () => {
     await press('Enable');
     await showsState('ready');
     await sees('arm now, as sent');
+    api.service.station.bench.wires.servos.glitches.filter = () => false;
     await press('Stop Esc');
-    await sees('The device did not confirm the stop: cut the power');
+    await sees('the device did not confirm it. Cut the power');
   });
 
   test('a pulled servo cable shows as a fault, with its cause', async () => {

@@ -41,8 +41,7 @@ export async function stop(): Promise<void> {
     () => undefined,
     (error) => {
       if (!(error instanceof LimberError)) return STOP_UNANSWERED;
-      // The rig's status tells every page of a stop that the device did not confirm.
-      return error.code === 'stop-unconfirmed' ? undefined : `The stop was not carried out. ${error.message}`;
+      return error.code === 'stop-unconfirmed' ? error.message : `The stop was not carried out. ${error.message}`;
     },
   );
   clearTimeout(patience);
