@@ -99,7 +99,7 @@ export function LineChart(props: LineChartProps): VNode {
 }
 
 /** The least and the greatest value, kept apart so that a scale over them has a length. */
-export function spanOf(values: Iterable<number>): [number, number] {
+function spanOf(values: Iterable<number>): [number, number] {
   const [low = 1, high = 1] = extent(values);
   return [low, high > low ? high : low + (Math.abs(low) || 1)];
 }

@@ -15,11 +15,11 @@ table { width: 100%; margin: 1rem 0; border-collapse: collapse; font-variant-num
 th, td { padding: .3rem 1rem .3rem 0; border-bottom: 1px solid ${GRID}; text-align: left; vertical-align: top }
 .unbroken { white-space: nowrap }
 .figure { max-width: 100%; height: auto; break-inside: avoid }
-.figures { display: flex; flex-wrap: wrap; align-items: flex-start; gap: 1rem }
+.figures { display: flex; flex-wrap: wrap; align-items: flex-start; gap: 1rem; margin: 1rem 0 }
 `;
 
 /** Whatever a report holds, it runs no script and fetches nothing. */
-export const REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+const REPORT_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 interface ReportPageProps {
   title: string;
