@@ -23,6 +23,8 @@ void servos_start(void) {
   DDRD |= PORTD_PINS;
   DDRB |= PORTB_PINS;
   OCR1A = SLOT_TICKS;
+  // At its reset value of 0, match B would come with the start of the first pulse, and cut it to a glitch.
+  OCR1B = CENTRE_US * TICKS_PER_US;
   TCCR1A = 0;
   TCCR1B = _BV(WGM12) | _BV(CS11);
   TIMSK1 = _BV(OCIE1A) | _BV(OCIE1B);

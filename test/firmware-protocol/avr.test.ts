@@ -48,6 +48,12 @@ describe.skipIf(lacks(...AVR_TOOLS, 'socat'))('the AVR firmware on an emulated U
     expect(Math.abs(pulses.at(-1).width - 1000)).toBeLessThan(7);
   });
 
+  test('the very first pulse after booting is a whole one, like all the others', async () => {
+    const { board } = await servoBench(firmware()).ready();
+    expect(board.pulses.length).toBeGreaterThan(0);
+    expect(board.pulses.filter(({ width }) => Math.abs(width - 1500) > 7)).toEqual([]);
+  });
+
   test('behind a pty, an arm with a locked servo recovers, its tip computed from the pulses on the pins', async () => {
     const arm = new VirtualArm(DEFAULT_GEOMETRY);
     const board = referenceBoard(arm);
