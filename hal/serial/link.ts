@@ -7,6 +7,8 @@ import type { PortSettings } from './settings.ts';
 const OPEN_DEADLINE_MS = 5000;
 const WRITE_DEADLINE_MS = 750;
 const PROBE_INTERVAL_MS = 250;
+/** DTR and RTS stay as opening left them, since a change would reset an Arduino. */
+const LOW_LATENCY = { lowLatency: true, dtr: true, rts: true };
 
 export interface LinkListener {
   data(chunk: Buffer): void;
@@ -56,6 +58,8 @@ export class SerialLink {
     this.portsAtOpen = ports;
     this.bytesHeard = 0;
     this.watch(stream, listener);
+    // An FTDI adapter otherwise holds back what it hears for 16 ms. A port that has no such setting just says so.
+    if (process.platform === 'linux') stream.set(LOW_LATENCY, () => {});
   }
 
   /** Resolves once the system has the bytes. Fails with `device-lost`, which the listener is told too. */

@@ -1,3 +1,4 @@
+import { MockPortBinding } from '@serialport/binding-mock';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startDeadline } from '../../../hal/serial/deadline.ts';
 import { SerialLink } from '../../../hal/serial/link.ts';
@@ -34,6 +35,16 @@ function bench(glitches = {}, baud = 9600) {
 }
 
 describe('a serial link', () => {
+  test.runIf(process.platform === 'linux')('asks its adapter for low latency, and works if it is refused', async () => {
+    const set = vi.spyOn(MockPortBinding.prototype, 'set').mockRejectedValue(new Error('Inappropriate ioctl'));
+    onTestFinished(() => set.mockRestore());
+    const { link, heard, open } = bench();
+    await open();
+    await link.write('a');
+    await until(() => expect(heard).toEqual({ text: 'A', losses: [] }));
+    expect(set).toHaveBeenCalledWith(expect.objectContaining({ lowLatency: true, dtr: true, rts: true }));
+  });
+
   test.each([{}, { split: true }, { merge: true }, { late: { chance: 0.5, ms: 10 } }])(
     'carries bytes both ways, in order, over a wire with %o',
     async (glitches) => {
