@@ -1,5 +1,6 @@
+import { DRIVE_MODE, SLAVE_FAULT } from './dynamixel2.ts';
 import { protocol1 } from './protocol1.ts';
-import { type Family, type Model, register, rpm, spanOver } from './table.ts';
+import { type ControlTable, type Family, type Model, register, rpm, spanOver } from './table.ts';
 
 // Figures from the ROBOTIS e-Manual's pages for the AX-18A and the MX-28.
 const ax = (name: string): Model => ({ name, steps: 1024, step: (5 * Math.PI) / 3 / 1023, speedStep: rpm(0.111) });
@@ -11,6 +12,7 @@ const registers = {
   id: register(3),
   minPosition: register(6, 2),
   maxPosition: register(8, 2),
+  driveMode: register(10),
   temperatureLimit: register(11),
   maxTorque: register(14, 2),
   statusLevel: register(16),
@@ -24,7 +26,11 @@ const registers = {
   temperature: register(43),
 };
 
-export const dynamixel1: Family = {
+/** Only the MX-106 has one. */
+const driveMode = (table: ControlTable): number =>
+  table.get(registers.model) === 320 ? table.get(registers.driveMode) : 0;
+
+export const dynamixel1 = {
   title: 'Dynamixel Protocol 1.0',
   codec: protocol1,
   bauds: [1_000_000, 57_600, 115_200, 500_000, 400_000, 250_000, 200_000, 19_200, 9600],
@@ -37,8 +43,12 @@ export const dynamixel1: Family = {
   hasSyncRead: false,
   hasReboot: false,
   goalTurnsTorqueOn: true,
-  unfitSetting: (table) =>
-    table.get(registers.minPosition) >= table.get(registers.maxPosition)
-      ? 'is in wheel or multi-turn mode; set its angle limits for joint mode'
-      : undefined,
-};
+
+  unfitSetting(table) {
+    if (table.get(registers.minPosition) >= table.get(registers.maxPosition))
+      return 'is in wheel or multi-turn mode; set its angle limits for joint mode';
+    return driveMode(table) & DRIVE_MODE.slave ? SLAVE_FAULT : undefined;
+  },
+
+  isReversed: (table) => (driveMode(table) & DRIVE_MODE.reverse) !== 0,
+} satisfies Family;

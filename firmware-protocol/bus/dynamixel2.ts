@@ -1,3 +1,4 @@
+import { MAX_ID } from './packet.ts';
 import { protocol2 } from './protocol2.ts';
 import { type Family, register, rpm, spanOver } from './table.ts';
 
@@ -45,18 +46,21 @@ const registers = {
   id: register(7),
   driveMode: register(10),
   mode: register(11),
+  secondaryId: register(12),
   homingOffset: register(20, 4, 'complement'),
   temperatureLimit: register(31),
   maxTorque: register(36, 2),
   maxSpeed: register(44, 4),
   maxPosition: register(48, 4),
   minPosition: register(52, 4),
+  startup: register(60),
   torqueEnable: register(64),
   statusLevel: register(68),
   hardwareError: register(70),
   watchdog: register(98, 1, 'complement'),
   // Goal PWM and Present PWM: every model has these, whereas address 126 is a load on some and a current on others.
   torqueLimit: register(100, 2, 'complement'),
+  acceleration: register(108, 4),
   speed: register(112, 4),
   goal: register(116, 4, 'complement'),
   load: register(124, 2, 'complement'),
@@ -69,7 +73,10 @@ export const WATCHDOG_UNIT_MS = 20;
 /** What the watchdog register holds once it has tripped. Goals are then read-only until it is set to 0. */
 export const WATCHDOG_TRIPPED = -1;
 const POSITION_CONTROL = 3;
-const TIME_BASED_PROFILE = 0b100;
+/** The bits of `driveMode`. An MX-106 has the first two under Protocol 1.0 as well. */
+export const DRIVE_MODE = { reverse: 1, slave: 2, timeBased: 4, torqueOnByGoal: 8 };
+export const SLAVE_FAULT = 'is the slave of a dual joint, and ignores goals; set its Drive Mode to master';
+const STARTUP_TORQUE_ON = 1;
 
 export const dynamixel2 = {
   title: 'Dynamixel Protocol 2.0',
@@ -82,7 +89,7 @@ export const dynamixel2 = {
     ]),
   ),
   registers,
-  settings: spanOver(registers.model, registers.minPosition),
+  settings: spanOver(registers.model, registers.startup),
   state: spanOver(registers.torqueEnable, registers.temperature),
   fullTorque: 885,
   errors: { 1: 'voltage', 4: 'overheating', 8: 'encoder', 16: 'electrical shock', 32: 'overload' },
@@ -93,12 +100,22 @@ export const dynamixel2 = {
   unfitSetting(table) {
     if (table.get(registers.mode) !== POSITION_CONTROL)
       return 'is not in position control; set its Operating Mode to 3';
-    if (table.get(registers.driveMode) & TIME_BASED_PROFILE)
-      return 'has a time-based profile; set its Drive Mode to a velocity-based one';
+    const driveMode = table.get(registers.driveMode);
+    if (driveMode & DRIVE_MODE.slave) return SLAVE_FAULT;
+    if (driveMode & DRIVE_MODE.timeBased) return 'has a time-based profile; set its Drive Mode to a velocity-based one';
+    if (driveMode & DRIVE_MODE.torqueOnByGoal)
+      return 'would switch itself on; clear Torque On by Goal Update in its Drive Mode';
+    if (table.get(registers.firmware) >= 45 && table.get(registers.startup) & STARTUP_TORQUE_ON)
+      return 'switches itself on when it boots; clear Startup Torque On in its Startup Configuration';
+    if (table.get(registers.secondaryId) <= MAX_ID)
+      return "may take another servo's goals; set its Secondary ID to 255";
     return undefined;
   },
 
-  hasWatchdog: (table) => table.get(registers.firmware) >= 38,
+  isReversed: (table) => (table.get(registers.driveMode) & DRIVE_MODE.reverse) !== 0,
+
+  // With a homing offset, a tripped watchdog has been seen to set a servo running (DynamixelSDK issue 584).
+  hasWatchdog: (table) => table.get(registers.firmware) >= 38 && table.get(registers.homingOffset) === 0,
 
   homingOffset(table) {
     // In position control, the servo ignores an offset of more than a quarter turn.

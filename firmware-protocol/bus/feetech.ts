@@ -18,6 +18,7 @@ const registers = {
   resolution: register(30),
   mode: register(33),
   torqueEnable: register(40),
+  acceleration: register(41),
   goal: register(42, 2, 15),
   speed: register(46, 2, 15),
   torqueLimit: register(48, 2),

@@ -23,7 +23,9 @@ type Common =
   | 'voltage'
   | 'temperature';
 
-export type Registers = Record<Common, Register> & Partial<Record<'hardwareError' | 'watchdog' | 'maxSpeed', Register>>;
+type Optional = 'hardwareError' | 'watchdog' | 'maxSpeed' | 'acceleration';
+
+export type Registers = Record<Common, Register> & Partial<Record<Optional, Register>>;
 
 export interface Model {
   name: string;
@@ -58,7 +60,9 @@ export interface Family {
   goalTurnsTorqueOn: boolean;
   /** Which stored setting keeps this servo from working as a joint, if any does. */
   unfitSetting(table: ControlTable): string | undefined;
-  /** Whether this servo's firmware has the `watchdog` register. */
+  /** Whether this servo is set to count, and to turn, the other way. */
+  isReversed?(table: ControlTable): boolean;
+  /** Whether this servo has a `watchdog` that is safe to use. */
   hasWatchdog?(table: ControlTable): boolean;
   /** Counts of the speed register in one `speedStep`, if not 1. */
   speedCounts?(table: ControlTable): number;

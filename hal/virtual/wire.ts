@@ -27,6 +27,8 @@ export interface WireGlitches {
   drop?: number;
   /** The chance that a frame of the device's is held up, with all behind it, and for how long. */
   late?: { chance: number; ms: number };
+  /** Frames take their time at the baud rate, one after another as on a bus, and each of the device's starts late. */
+  wireTime?: boolean;
   garbageAtOpen?: boolean;
   /** Opening the port resets the device, as on an Arduino: it is deaf and mute for this long, and then boots. */
   resetAtOpenMs?: number;
@@ -39,6 +41,8 @@ export interface WireGlitches {
 }
 
 const MERGE_MS = 4;
+/** A Dynamixel's return delay as it leaves the factory. */
+const RETURN_DELAY_MS = 0.5;
 let wiresMade = 0;
 
 /**
@@ -61,6 +65,9 @@ export class VirtualWire {
   private disposed = false;
   /** Frames for the host that are being held up. */
   private held?: Buffer[];
+  /** What becomes of each frame that is on the wire, and when the last will have crossed. */
+  private readonly crossing: (() => void)[] = [];
+  private freeAt = 0;
 
   constructor(
     private readonly device: VirtualDevice,
@@ -74,7 +81,7 @@ export class VirtualWire {
   /** A brown-out: the device starts afresh while the port stays open. */
   reboot(): void {
     this.booting = false;
-    this.device.powerOn((frame) => this.fromDevice(Buffer.from(frame)));
+    this.device.powerOn((frame) => this.cross(frame, RETURN_DELAY_MS, (bytes) => this.fromDevice(bytes)));
   }
 
   /** Pulls the cable without a sound: reads just wait, and the next write fails. The device keeps its power. */
@@ -118,7 +125,7 @@ export class VirtualWire {
     port.write = async (bytes) => {
       await requireCable();
       await write(bytes);
-      this.fromHost(Buffer.from(bytes));
+      this.cross(bytes, 0, (frame) => this.fromHost(frame));
     };
     this.port = port;
 
@@ -128,6 +135,16 @@ export class VirtualWire {
       this.after(this.glitches.resetAtOpenMs, () => this.reboot());
     }
     return port;
+  }
+
+  private cross(frame: Uint8Array, delayMs: number, arrive: (frame: Buffer) => void): void {
+    const bytes = Buffer.from(frame);
+    if (this.glitches.wireTime) {
+      const now = performance.now();
+      this.freeAt = Math.max(this.freeAt, now) + delayMs + (10_000 * bytes.length) / this.device.baud;
+      this.crossing.push(() => arrive(bytes));
+      this.after(this.freeAt - now, () => this.crossing.shift()?.());
+    } else arrive(bytes);
   }
 
   private fromHost(frame: Buffer): void {

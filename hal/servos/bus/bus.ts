@@ -19,6 +19,10 @@ const PROMPT_MS = 30;
 const PATIENT_MS = 110;
 const MAX_FAILURES = 8;
 const REPLY_OVERHEAD = 11;
+/** The longest that a servo can be set to wait before it answers, and about how it leaves the factory. */
+const RETURN_DELAY_MS = 0.51;
+/** A stop waits for the exchange that is on the bus, so a sync read asks for no more than takes this long. */
+const LONGEST_REPLIES_MS = 35;
 /** Replies carry no sequence number, so after a timeout reads ask for 0 to 3 more bytes, and a late one does not fit. */
 const PADDINGS = 4;
 /** An AX servo takes packets of up to 143 bytes. */
@@ -84,10 +88,17 @@ export class Bus {
 
   /** Reads a span from each servo, and asks again after a failure. Resolves, within a second, to the silent IDs. */
   async read(ids: readonly number[], span: Span, onReply: OnReply, signal?: AbortSignal): Promise<number[]> {
-    const together = this.family.hasSyncRead && ids.length > 1;
-    const left = together ? await this.readOnce(ids, span, onReply, { signal }) : [...ids];
+    const left = [...ids];
+    if (this.family.hasSyncRead && ids.length > 1) {
+      const atOnce = Math.max(1, Math.floor(LONGEST_REPLIES_MS / this.replyMs(span.size)));
+      for (const unasked = left.splice(0); unasked.length > 0; ) {
+        left.push(...(await this.readOnce(unasked.splice(0, atOnce), span, onReply, { signal })));
+        // A dead bus is found sooner by asking the rest one at a time.
+        if (left.length > 0) left.push(...unasked.splice(0));
+      }
+    }
     for (let failures = 0; left.length > 0 && failures < Math.max(MAX_FAILURES, left.length); ) {
-      const patient = failures >= 2 && failures < MAX_FAILURES;
+      const patient = failures >= 3 && failures < MAX_FAILURES;
       const silent = await this.readOnce(left.splice(0, 1), span, onReply, { signal, patient });
       left.push(...silent);
       failures = silent.length > 0 ? failures + 1 : 0;
@@ -136,6 +147,10 @@ export class Bus {
     return (10_000 * bytes) / this.baud;
   }
 
+  private replyMs(size: number): number {
+    return RETURN_DELAY_MS + this.wireMs(size + REPLY_OVERHEAD);
+  }
+
   private exchange(packet: Packet, ids: readonly number[], size: number, patient: boolean, onReply?: OnReply) {
     return new Promise<number[]>((resolve, reject) => {
       const silent = new Set(ids);
@@ -159,7 +174,7 @@ export class Bus {
       this.awaited = awaited;
       this.send(packet).catch(end);
 
-      const dueAt = this.sentBy + ids.length * this.wireMs(size + REPLY_OVERHEAD);
+      const dueAt = this.sentBy + ids.length * this.replyMs(size);
       const graceMs = patient ? PATIENT_MS : Math.min(PATIENT_MS, Math.max(PROMPT_MS, 2 * this.latencyMs));
       const cancelDeadline = startDeadline(dueAt - performance.now() + graceMs, () => {
         this.hear(this.reader.flush());

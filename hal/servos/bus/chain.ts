@@ -13,6 +13,8 @@ const HALT_POLLS = 25;
 const REBOOT_MS = 500;
 /** Slower than any joint that is being driven, and more than an encoder's jitter. */
 const STILL_PER_TICK = radians(0.1);
+/** A servo that rests further than this from its goal keeps pushing, and warms up. */
+const STRAIN = radians(1);
 
 /** The servos on one bus, driven together. Writes are unacknowledged, so whatever matters is read back. */
 export class Chain {
@@ -63,15 +65,12 @@ export class Chain {
   /** Reads each servo's state, or just a `span` with its position, and fails if one is silent or unfit to move. */
   async inspect(signal?: AbortSignal, servos = this.servos, span?: Span): Promise<void> {
     await this.requireAnswers(await this.read(servos, signal, span));
-    for (const servo of servos) {
-      const { problem } = servo;
-      if (problem) throw servo.failure(problem.code, `${problem.text}.`);
-    }
+    for (const servo of servos) servo.requireFit();
     if (!span) await this.rearmWatchdogs(servos, signal);
   }
 
-  /** Inspects about a tick's worth of these servos, and resolves to those whose angles are now fresh. */
-  async poll(servos: readonly BusServo[], signal: AbortSignal): Promise<readonly BusServo[]> {
+  /** Inspects about a tick's worth of these servos, `urgent` ones first, and resolves to those that it has read. */
+  async poll(servos: readonly BusServo[], signal: AbortSignal, urgent: BusServo[] = []): Promise<readonly BusServo[]> {
     const { hasSyncRead, goalTurnsTorqueOn } = this.bus.family;
     if (hasSyncRead) {
       // Where a reboot leaves torque off there is no hurry to see it, so the long state is read in turns.
@@ -81,7 +80,7 @@ export class Chain {
     }
     const until = performance.now() + TICK_MS / 2;
     const polled: BusServo[] = [];
-    for (const servo of servos.toSorted((a, b) => a.readAt - b.readAt)) {
+    for (const servo of new Set([urgent, servos].flatMap((some) => some.toSorted((a, b) => a.readAt - b.readAt)))) {
       await this.inspect(signal, [servo]);
       polled.push(servo);
       if (performance.now() > until) break;
@@ -96,7 +95,7 @@ export class Chain {
 
   /** Turns torque on, with each goal first set to where the servo is. */
   async powerUp(signal: AbortSignal): Promise<void> {
-    const { torqueEnable, watchdog } = this.registers;
+    const { torqueEnable, watchdog, acceleration } = this.registers;
     await this.inspect(signal);
     for (const servo of this.servos) {
       if (!servo.accepts(servo.angle)) {
@@ -105,6 +104,8 @@ export class Chain {
       }
     }
     await this.limitTorque(signal);
+    // A ramp that another program has left would make a joint lag, and overshoot a stop. At 0 there is none.
+    if (acceleration) await this.write(this.servos, acceleration, signal);
     for (const servo of this.servos) {
       servo.limitSpeed(0);
       servo.aim(servo.angle);
@@ -129,8 +130,21 @@ export class Chain {
     for (let copy = 0; copy < 3; copy++) await this.write(this.servos, this.registers.torqueEnable);
   }
 
+  /** Holds each servo where it is by now. */
+  async halt(): Promise<void> {
+    const { signal } = this.torque;
+    await this.hold(this.servos, (servo) => servo.expectedAngle, signal);
+    await this.relax(signal);
+  }
+
+  /** Lets each servo that rests short of its goal hold where it is. */
+  relax(signal: AbortSignal): Promise<void> {
+    const straining = this.servos.filter((servo) => Math.abs(servo.goal - servo.angle) > STRAIN);
+    return this.hold(straining, (servo) => servo.angle, signal);
+  }
+
   /** Makes each servo hold an angle close by, and resolves once their read-back shows that they do. */
-  async hold(servos: readonly BusServo[], at: (servo: BusServo) => number, signal = this.torque.signal): Promise<void> {
+  private async hold(servos: readonly BusServo[], at: (servo: BusServo) => number, signal: AbortSignal): Promise<void> {
     for (const servo of servos) servo.aim(at(servo));
     await this.store(servos, this.registers.goal, signal);
     let moving = servos.filter((servo) => Math.abs(servo.goal - servo.angle) > servo.model.step / 2);
@@ -138,7 +152,7 @@ export class Chain {
       if (poll === HALT_POLLS) throw moving[0].failure('stop-unconfirmed', 'keeps moving.');
       const before = moving.map((servo) => servo.angle);
       await pause(TICK_MS, signal);
-      await this.requireAnswers(await this.read(moving, signal));
+      await this.requireAnswers(await this.read(moving, signal, this.registers.position));
       moving = moving.filter((servo, index) => Math.abs(servo.angle - before[index]) > STILL_PER_TICK);
     }
   }
@@ -169,8 +183,11 @@ export class Chain {
     for (let attempt = 0; left.length > 0; attempt++) {
       if (attempt === MAX_WRITES) throw left[0].failure('device-error', 'answers, but does not take what it is sent.');
       if (attempt > 0) await this.rearmWatchdogs(left, signal);
-      await this.write(left, register === this.registers.goal ? this.goalSpan : register, signal);
+      const isGoal = register === this.registers.goal;
+      await this.write(left, isGoal ? this.goalSpan : register, signal);
       silent.push(...(await this.read(left, signal)));
+      // Another goal would turn a rebooted servo on, at full torque.
+      for (const servo of left) if (isGoal && !silent.includes(servo)) servo.requireFit();
       left = left.filter((servo) => !silent.includes(servo) && !servo.holds(register));
     }
     await this.requireAnswers(silent);
@@ -199,7 +216,7 @@ export class Chain {
   /** A tripped watchdog makes the limit read-only, so it is cleared first. */
   private async limitTorque(signal?: AbortSignal): Promise<void> {
     const { torqueLimit, watchdog } = this.registers;
-    if (watchdog) await this.store(this.watched, watchdog, signal, 0);
+    if (watchdog) await this.store(this.servos, watchdog, signal, 0);
     await this.store(this.servos, torqueLimit, signal);
   }
 

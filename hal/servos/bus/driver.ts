@@ -1,4 +1,4 @@
-import { asLimberError, LimberError } from '../../../base/errors.ts';
+import { asLimberError, hasCode, LimberError } from '../../../base/errors.ts';
 import { radians } from '../../../base/plane.ts';
 import { FAMILIES } from '../../../firmware-protocol/bus/families.ts';
 import type { Family } from '../../../firmware-protocol/bus/table.ts';
@@ -117,7 +117,7 @@ export class BusServos implements Servos {
     this.activity.cut('The servos were stopped.');
     if (!chain) return false;
     // A goal would turn some servos on, so those that are off are only seen to be off.
-    const halt = chain.powered ? chain.hold(chain.servos, (servo) => servo.expectedAngle) : chain.release();
+    const halt = chain.powered ? this.halt(chain) : chain.release();
     return halt.then(
       () => true,
       () => false,
@@ -154,6 +154,17 @@ export class BusServos implements Servos {
   private disconnect(): void {
     this.activity.end();
     this.chain = undefined;
+  }
+
+  /** A servo that turns out to have rebooted or shut down cannot be held, so the arm is released instead. */
+  private async halt(chain: Chain): Promise<void> {
+    try {
+      await chain.halt();
+    } catch (error) {
+      if (!hasCode(error, 'device-rebooted', 'servo-error')) throw error;
+      await this.fail(chain, error);
+      await chain.release();
+    }
   }
 
   /** Turns all torque off, so that a servo that has rebooted or is hot stays off. The arm lies flat, and stays put. */

@@ -9,15 +9,18 @@ const MAX_PAIR_MISMATCH = radians(15);
 
 /** One servo, or two that face each other. The joint's shaft angle is the first one's. */
 export class BusJoint {
-  /** The sum of a pair's angles. Their horns never sit quite alike, and ignoring that would make them fight. */
+  /** A pair's angles run opposite ways, unless one of the two is set to reverse. */
+  private readonly sign: 1 | -1;
+  /** The second's angle when the first's is 0. Horns never sit quite alike, and ignoring that would make them fight. */
   private readonly mismatch: number;
 
   /** The servos have just been read, with torque off. */
   constructor(readonly servos: readonly BusServo[]) {
     const [first, mirrored] = servos;
-    this.mismatch = mirrored ? first.angle + mirrored.angle : 0;
+    this.sign = mirrored?.isReversed === first.isReversed ? -1 : 1;
+    this.mismatch = mirrored ? mirrored.angle - this.sign * first.angle : 0;
     if (Math.abs(this.mismatch) > MAX_PAIR_MISMATCH) {
-      const [found, expected] = [mirrored.angle, -first.angle].map((angle) => degrees(angle).toFixed(0));
+      const [found, expected] = [mirrored.angle, this.sign * first.angle].map((angle) => degrees(angle).toFixed(0));
       const advice = 'Mount the two facing each other, with both horns centred.';
       throw mirrored.failure(
         'device-error',
@@ -31,7 +34,9 @@ export class BusJoint {
   }
 
   get travel(): Range {
-    const ends = this.servos.map(({ limits }, index) => [limits.min, limits.max].map((end) => this.mirror(end, index)));
+    const ends = this.servos.map(({ limits }, index) =>
+      [limits.min, limits.max].map((end) => (index === 0 ? end : this.sign * (end - this.mismatch))),
+    );
     return {
       min: Math.max(...ends.map((pair) => Math.min(...pair))) + END_MARGIN,
       max: Math.min(...ends.map((pair) => Math.max(...pair))) - END_MARGIN,
@@ -41,7 +46,7 @@ export class BusJoint {
   /** Each servo's own angle for the joint's. Fails if one of them cannot go there. */
   targets(angle: number): number[] {
     return this.servos.map((servo, index) => {
-      const target = this.mirror(angle, index);
+      const target = index === 0 ? angle : this.mismatch + this.sign * angle;
       if (servo.accepts(target)) return target;
       throw servo.failure('device-error', `cannot go to ${degrees(target).toFixed(1)}°, beyond its travel.`);
     });
@@ -64,9 +69,5 @@ export class BusJoint {
       volts: Math.min(...all.map(({ volts }) => volts)),
       celsius: Math.max(...all.map(({ celsius }) => celsius)),
     };
-  }
-
-  private mirror(angle: number, index: number): number {
-    return index === 0 ? angle : this.mismatch - angle;
   }
 }

@@ -14,8 +14,6 @@ const PROGRESS = radians(0.5);
 const SETTLE_MS = 80;
 /** One reading counts for no more time than this, so that a slow host or bus never looks like a jam. */
 const MAX_READING_MS = 50;
-/** A servo that rests further than this from its goal keeps pushing, and warms up. */
-const STRAIN = radians(1);
 
 /** How one servo keeps up with its goals. */
 class Progress {
@@ -33,8 +31,10 @@ class Progress {
     this.best = servo.angle;
   }
 
+  /** Its newest goal is set against its last reading, so that a servo that is seldom read holds the goals back too. */
   get lags(): boolean {
-    return this.error > this.tolerance + (this.servo.speed * LEAD_MS) / 1000;
+    const { goal, angle, speed } = this.servo;
+    return Math.abs(goal - angle) > this.tolerance + (speed * LEAD_MS) / 1000;
   }
 
   get jammed(): boolean {
@@ -91,7 +91,8 @@ export async function moveChain(
     for (const [index, servo] of servos.entries()) servo.aim(pose[index]);
     if (withoutGoal()) await chain.sendGoals(signal);
     const underWay = all.filter(({ arrived }) => !arrived).map(({ servo }) => servo);
-    const polled = await chain.poll(underWay, signal);
+    const lagging = all.filter(({ lags }) => lags).map(({ servo }) => servo);
+    const polled = await chain.poll(underWay, signal, lagging);
     for (const progress of all) if (polled.includes(progress.servo)) progress.update(pacer.done);
     if (!isOver()) continue;
 
@@ -107,7 +108,6 @@ export async function moveChain(
     if (!deaf && isOver()) break;
   }
 
-  const straining = servos.filter((servo) => Math.abs(servo.goal - servo.angle) > STRAIN);
-  await chain.hold(straining, (servo) => servo.angle, signal);
+  await chain.relax(signal);
   return all.filter(({ jammed }) => jammed).map(({ servo }) => servo);
 }

@@ -59,6 +59,11 @@ export class BusServo {
     };
   }
 
+  /** It is set to count, and to turn, the other way. */
+  get isReversed(): boolean {
+    return this.family.isReversed?.(this.table) ?? false;
+  }
+
   get goal(): number {
     return this.angleOf(this.wanted.get(this.family.registers.goal));
   }
@@ -106,6 +111,11 @@ export class BusServo {
 
   failure(code: LimberError['code'], text: string): LimberError {
     return new LimberError(code, `The ${this.name} (joint ${this.joint}) ${text}`);
+  }
+
+  requireFit(): void {
+    const { problem } = this;
+    if (problem) throw this.failure(problem.code, `${problem.text}.`);
   }
 
   /** Whether the register, as last read, has what is wanted of it. */

@@ -41,6 +41,7 @@ export const PROFILES: Record<FamilyName, Profile> = {
     answersAll: 2,
     factory: [
       [dynamixel2.registers.mode, 3],
+      [dynamixel2.registers.secondaryId, 255],
       [dynamixel2.registers.maxSpeed, 265],
     ],
     readOnly: [

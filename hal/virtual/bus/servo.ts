@@ -35,7 +35,7 @@ export class VirtualServo {
     private readonly profile: Profile,
     id: number,
     model: number,
-    readonly direction: 1 | -1,
+    private readonly facing: 1 | -1,
   ) {
     const { registers } = family;
     this.registers = registers;
@@ -167,6 +167,10 @@ export class VirtualServo {
     if (outside(goal, this.table.get(minPosition), this.table.get(maxPosition))) return this.profile.refusals.limit;
     const outOfRange = outside(torqueEnable, 0, 1) || outside(torqueLimit, 0, this.family.fullTorque);
     return outOfRange ? this.profile.refusals.range : 0;
+  }
+
+  private get direction(): number {
+    return this.family.isReversed?.(this.table) ? -this.facing : this.facing;
   }
 
   private get offset(): number {

@@ -58,7 +58,8 @@ export function servoBench(subject, geometry = DEFAULT_GEOMETRY) {
       for (;;) {
         const before = arm.jointAngles();
         await new Promise((resolve) => setTimeout(resolve, 350));
-        if (arm.jointAngles().every((angle, joint) => Math.abs(angle - before[joint]) < 0.01)) return before;
+        const after = arm.jointAngles();
+        if (after.every((angle, joint) => Math.abs(angle - before[joint]) < 0.01)) return after;
       }
     },
   };

@@ -14,6 +14,7 @@ export function serialContract(name, subject) {
     test.each([
       ['prints garbage when the port opens', { garbageAtOpen: true }],
       ['splits and merges frames', { split: true, merge: true }],
+      ['takes its wire time, behind a 16 ms adapter', { wireTime: true, late: { chance: 1, ms: 16 } }],
     ])('works with a device that %s', async (_, glitches) => {
       const bench = servoBench(subject);
       Object.assign(bench.wire.glitches, glitches);

@@ -122,6 +122,14 @@ describe.each(DRIVERS)('%s', (driver) => {
     expect(faults).toMatchObject([{ code: 'device-rebooted' }]);
   });
 
+  test('a stop just after a brown-out does not leave the rebooted servo on, at its full torque', async () => {
+    const { bus, servos, faults, energised } = await bench().ready();
+    bus.servos[5][0].reboot();
+    expect(await servos.stop()).toBe(true);
+    expect(energised()).toBe(false);
+    expect(faults).toMatchObject([{ code: 'device-rebooted' }]);
+  });
+
   test('servos that lose their power behind a live adapter are a fault within a second', async () => {
     const { bus, servos, faults } = await bench().ready();
     for (const [servo] of bus.servos) servo.silent = true;

@@ -46,6 +46,7 @@ describe.each(DRIVERS)('%s', (driver) => {
   test.each([
     ['a plain adapter', {}],
     ['an adapter that echoes and holds replies back', { echo: true, late: { chance: 1, ms: 16 } }],
+    ['a wire that takes its time', { wireTime: true, late: { chance: 1, ms: 16 } }],
   ])('a scan through %s lists IDs, models, errors and a shared ID, and writes nothing', async (_, glitches) => {
     const crowded = bench({ ids: [0, 2, 3, 40, 40, 6, 7, 252] });
     const instructions = new Set();
@@ -78,6 +79,10 @@ test.each([
   ['dynamixel2', dynamixel2.registers.statusLevel, 0, /answers pings but no reads/],
   ['dynamixel2', dynamixel2.registers.mode, 1, /Operating Mode to 3/],
   ['dynamixel2', dynamixel2.registers.driveMode, 4, /time-based/],
+  ['dynamixel2', dynamixel2.registers.driveMode, 2, /slave of a dual joint/],
+  ['dynamixel2', dynamixel2.registers.driveMode, 8, /Torque On by Goal Update/],
+  ['dynamixel2', dynamixel2.registers.startup, 1, /Startup Torque On/],
+  ['dynamixel2', dynamixel2.registers.secondaryId, 1, /Secondary ID/],
   ['feetech', feetech.registers.mode, 1, /position mode/],
   ['feetech', feetech.registers.maxPosition, 0, /multi-turn/],
   ['feetech', feetech.registers.resolution, 2, /angle resolution/],

@@ -150,6 +150,17 @@ describe.each(DRIVERS)('%s', (driver) => {
     expect(Math.abs(arm.jointAngles()[0] - before)).toBeLessThan(0.02);
   });
 
+  test('a stop that comes before a jam is seen does not leave the jammed servo pushing', async () => {
+    const ready = await bench().ready();
+    ready.arm.jammed.add(0);
+    const moving = ready.move(FAR, { speed: 1 }).catch(() => {});
+    await pause(200);
+    expect(hardestPush(ready)).toBeGreaterThan(0.1);
+    expect(await ready.servos.stop()).toBe(true);
+    await moving;
+    expect(hardestPush(ready)).toBeLessThan(0.06);
+  });
+
   test('a stop does not turn torque on, before or after it is disabled', async () => {
     const { servos, connect, energised } = bench();
     await connect();
@@ -203,6 +214,31 @@ describe.each(DRIVERS)('%s', (driver) => {
   });
 });
 
+test.each([
+  ['dynamixel1', 320, [1]],
+  ['dynamixel2', 1020, [0]],
+  ['dynamixel2', 1020, [1]],
+  ['dynamixel2', 1020, [0, 1]],
+])('%s: a pair of model %i, of which %j are set to reverse, does not fight', async (driver, model, reversed) => {
+  const { arm, bus, ready, move } = servoBench(busSubject(driver, PAIRED, { models: [model] }));
+  const [pair] = bus.servos;
+  for (const index of reversed) pair[index].table.set(dynamixel2.registers.driveMode, 1);
+  pair[1].horn = radians(4);
+  await ready();
+  expect(outcomesOf(await move(FAR))).toEqual(ALL_ARRIVED);
+  expect(Math.abs(arm.jointAngles()[0])).toBeCloseTo(FAR[0], 2);
+  expect(Math.max(...pair.map(({ load }) => load))).toBeLessThan(0.02);
+});
+
+test.each(['dynamixel2', 'feetech'])('%s: a slow ramp that another program has left is cleared', async (driver) => {
+  const { acceleration } = FAMILIES[driver].registers;
+  const { bus, ready } = servoBench(busSubject(driver));
+  const [{ table }] = bus.servos[2];
+  table.set(acceleration, 1);
+  await ready();
+  expect(table.get(acceleration)).toBe(0);
+});
+
 test("Protocol 2.0's watchdog is fed while the arm idles, and trips once the host is gone", async () => {
   const { bus, wire } = await servoBench(busSubject('dynamixel2')).ready();
   const watchdogs = () => {
@@ -216,10 +252,15 @@ test("Protocol 2.0's watchdog is fed while the arm idles, and trips once the hos
   expect(watchdogs()).toEqual(Array(8).fill(-1));
 });
 
-test('firmware that is older than the watchdog is declared to have none', async () => {
+test.each([
+  ['firmware that is older than the watchdog', dynamixel2.registers.firmware, 37],
+  ['a homing offset', dynamixel2.registers.homingOffset, 100],
+])('a servo with %s gets no watchdog, and that is declared', async (_, register, value) => {
   const { bus, servos, ready } = servoBench(busSubject('dynamixel2'));
-  bus.servos[4][0].table.set(dynamixel2.registers.firmware, 37);
+  const [{ table }] = bus.servos[4];
+  table.set(register, value);
   await ready();
+  expect(table.get(dynamixel2.registers.watchdog)).toBe(0);
   expect(servos.abilities.watchdog).toBe(false);
 });
 
