@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { LimberError, messageOf } from '../base/errors.ts';
 
@@ -21,8 +21,13 @@ export async function writeUserFile(path: string, content: string | Uint8Array):
   try {
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     const existing = await stat(path).catch(() => undefined);
-    const write = existing && !existing.isFile() ? writeFile : (await import('atomically')).writeFile;
-    await write(path, content);
+    if (existing && !existing.isFile()) return await writeFile(path, content);
+    await mkdir(dirname(path), { recursive: true });
+    const { default: replaceFile } = await import('write-file-atomic');
+    await replaceFile(
+      path,
+      typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length),
+    );
   } catch (cause) {
     throw new LimberError('bad-file', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
   }

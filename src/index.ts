@@ -19,7 +19,9 @@ export type { Observation, Proposal, Strategy, StrategyOptions } from './adapt/s
 export type { Belief } from './api/belief.ts';
 export type { Refusal, Run, RunOptionsInput, RunStatus, Trial } from './api/runs.ts';
 export { type Archive, controllerAt, eliteCount } from './archive/archive.ts';
+export type { BuildOptions } from './archive/build.ts';
 export { buildArchive } from './archive/build.ts';
+export type { ReadOptions } from './archive/files.ts';
 export { readArchive, writeArchive } from './archive/files.ts';
 export * from './morphology/index.ts';
 export { adapt } from './runs/adapt.ts';

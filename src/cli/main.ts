@@ -17,6 +17,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+// Past a limit on file size, a write must fail rather than end the process with the arm still moving.
+process.on('SIGXFSZ', () => {});
+
 try {
   for (const [name, summary] of Object.entries(VERBS)) {
     const command = program.command(name).description(summary);

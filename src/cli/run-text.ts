@@ -3,8 +3,6 @@ import { centimetres, counted, outcomeWords, percent, pointWords, toleranceWords
 import { type Attempt, isTrial } from '../runs/run.ts';
 import { printable } from './output.ts';
 
-export { centimetres, pointWords as pointText };
-
 export function attemptText(attempt: Attempt): string {
   if (!isTrial(attempt)) return `  no trial: ${attempt.reason}`;
   const { number, position, distance, missing } = attempt;
