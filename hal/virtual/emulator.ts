@@ -8,6 +8,7 @@ import { Hands } from './emulator/hands.ts';
 import { type PortPlace, servePort } from './emulator/port.ts';
 import { VirtualLineTracker } from './line-tracker.ts';
 import { VIRTUAL_CAMERA_FRAME, virtualTrackerSchema } from './tracker-options.ts';
+import type { VirtualDevice } from './wire.ts';
 
 export interface EmulatorOptions {
   /** Where the pseudo-terminals `servos` and `tracker` are linked. */
@@ -77,7 +78,7 @@ export async function startEmulator(file: RigFile, options: EmulatorOptions): Pr
     return {
       places: { servos: servosPort.path, tracker: place },
       rig: { servos: { ...servos, ...anyBoard, port: servosPort.path, baud: board.baud }, ...seeing, ...believed },
-      hands: new Hands(file, arm, board),
+      hands: new Hands(file, arm, board as VirtualDevice & { energised: boolean }),
       close,
     };
   } catch (error) {

@@ -36,7 +36,6 @@ export interface DoctorOptions {
 
 /** Degrees a second: safe with a reversed joint, and slow enough for a tracker to see a swing under way. */
 const SPEED = 10;
-/** Further from the pose that its file expects, an uncalibrated joint may be anywhere. */
 const NEARLY_STRAIGHT = radians(15);
 
 /** Checks a rig from its file outwards. What is wrong is a finding, not an error, and the other checks go on. */
@@ -135,7 +134,7 @@ async function checkMotion(
   };
 }
 
-/** Straightening a joint whose zero is far off would bend the real arm by as much, unseen by the guard. */
+/** An uncalibrated arm is tested where it lies, and only swings about the straight pose tell its joints apart. */
 function requireNearlyStraight(rig: Rig): void {
   for (const [joint, angle] of rig.pose()?.entries() ?? []) {
     if (rig.fixed.has(joint) || Math.abs(angle) <= NEARLY_STRAIGHT) continue;

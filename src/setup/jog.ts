@@ -46,7 +46,8 @@ export function positionOf(rig: Rig, lease: Lease, joint: number): JointPosition
   return { joint, degrees: round(degrees(angle), 2), servoDegrees: round(degrees(shaft), 2) };
 }
 
-/** A test turn from `angle`, on whichever side the stops leave room. */
-export function testTurn(angle: number, { max }: Range): number {
-  return angle + TEST_TURN <= max ? TEST_TURN : -TEST_TURN;
+/** A test turn from `angle`: towards straight, unless a stop is in the way. */
+export function testTurn(angle: number, { min, max }: Range): number {
+  const turn = angle > 0 ? -TEST_TURN : TEST_TURN;
+  return angle + turn >= min && angle + turn <= max ? turn : -turn;
 }

@@ -5,7 +5,6 @@ import { checkJoint } from '../../model/joint.ts';
 import { toShaft } from '../../rig/calibration.ts';
 import type { RigFile } from '../../rig-file.ts';
 import type { VirtualArm } from '../arm.ts';
-import type { VirtualDevice } from '../wire.ts';
 
 /** The arm as a protractor and a ruler show it. */
 export interface Sight {
@@ -22,7 +21,7 @@ export class Hands {
   constructor(
     private readonly file: RigFile,
     private readonly arm: VirtualArm,
-    private readonly servos: VirtualDevice & { energised?: boolean },
+    private readonly servos: { readonly energised: boolean },
   ) {}
 
   look(): Sight {
@@ -32,7 +31,7 @@ export class Hands {
       joints: arm.jointAngles().map((angle) => round(degrees(angle), 0)),
       tip: { x: round(x, 3), y: round(y, 3) },
       jammed: arm.mountings.flatMap(({ servo }, joint) => (arm.jammed.has(servo) ? joint : [])),
-      torque: this.servos.energised ?? false,
+      torque: this.servos.energised,
     };
   }
 

@@ -13,7 +13,7 @@ export function listOf<Value>(parse: (text: string) => Value): (text: string) =>
 }
 
 export function angle(text: string): number {
-  return decimal(text.replace(/°\s*$/, ''));
+  return decimal(text.replace(/°\s*$/, '').replace(',', '.'));
 }
 
 export function jointList(text: string): number[] {

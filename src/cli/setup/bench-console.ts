@@ -49,7 +49,7 @@ export function attendBench(hands: Hands, json: boolean): () => void {
 function obey(hands: Hands, line: string): void {
   const [verb, ...words] = line.trim().toLowerCase().split(/\s+/);
   const joint = (): number => integer(words[0]);
-  const turn = (): number => radians(angle(words[1].replace(',', '.')));
+  const turn = (): number => radians(angle(words[1]));
   const actions: Record<string, () => void> = {
     '/0': () => {},
     'look/0': () => {},

@@ -23,6 +23,7 @@ export async function straighten(session: Session, file: RigFile, given: Finding
     if (!given.zeros) {
       note('Make each link line up with the one before it, and link 0 point where +y is to be.');
       note('Type degrees, such as 3 (clockwise from above) or -1, and an empty line once the joint is straight.');
+      note('If one is more than 15° off, mount its horn again.');
     }
     for (const [joint, settings] of joints.entries()) {
       if (rig.fixed.has(joint)) continue;

@@ -47,7 +47,9 @@ const CLEAR_MOVE = 15;
 export async function exercise(rig: Rig, { signal, onJoint, ...declared }: ExerciseOptions): Promise<Exercise> {
   const { tracker } = rig.parts;
   const { stops } = rig.geometry;
-  const pose = stops.map(({ min, max }, joint) => rig.fixed.get(joint) ?? clamp(0, min, max));
+  // Before calibration, a pose that a person has straightened by hand is straighter than the servos' centres are.
+  const byHand = !rig.parts.calibrated && rig.parts.servos.abilities.feedback && rig.pose();
+  const pose = byHand || stops.map(({ min, max }, joint) => rig.fixed.get(joint) ?? clamp(0, min, max));
   let latencyMs: number | undefined;
   const catchUp = (): Promise<void> =>
     sleep(latencyMs === undefined ? declared.latencyMs + UNKNOWN_LATENCY_MS : 1.2 * latencyMs + 50, undefined, {

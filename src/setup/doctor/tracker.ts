@@ -64,7 +64,7 @@ export function noiseFinding({ settings }: RigFile, still: readonly TimedSample[
   return unless(noise <= MAX_NOISE, {
     ...about,
     status: 'warning',
-    found: `${mm(scale * spread)} RMS for a sample, ${mm(noise)} for a measurement of ${samples}`,
+    found: `${round(1000 * scale * spread, 2)} mm RMS for a sample, ${round(1000 * noise, 2)} mm for a measurement of ${samples}`,
     remedy: `Steady the tracker, or raise \`tracker.samples\` to ${enough}.`,
   });
 }
