@@ -1,4 +1,5 @@
 import { distance, type Point } from '../../base/plane.ts';
+import type { Sample } from './tracker.ts';
 
 export interface Measurement {
   position: Point;
@@ -18,6 +19,12 @@ export function robustAverage(points: readonly Point[]): Measurement {
   // Summing differences from the centre keeps identical points exact.
   const position = { x: centre.x + mean(({ x }) => x - centre.x), y: centre.y + mean(({ y }) => y - centre.y) };
   return { position, spread: Math.sqrt(mean((point) => distance(point, position) ** 2)) };
+}
+
+/** The robust average of sightings, with their heading if they have one. */
+export function averageOf(samples: readonly Sample[]): Sample {
+  const aheads = samples.flatMap(({ ahead }) => ahead ?? []);
+  return { ...robustAverage(samples).position, ...(aheads.length > 0 && { ahead: robustAverage(aheads).position }) };
 }
 
 function upperMedian(values: number[]): number {

@@ -5,6 +5,7 @@ import { knownMirror, servosOnly, trackerOnly, unbuffered, withSettings } from '
 import type { Rig } from '../../hal/rig.ts';
 import { loadRigFile, type RigFile } from '../../hal/rig-file.ts';
 import { type Frame, transformPoint } from '../../hal/trackers/frame.ts';
+import { averageOf } from '../../hal/trackers/measurement.ts';
 import type { Sample } from '../../hal/trackers/tracker.ts';
 import { diagnose } from './doctor/diagnose.ts';
 import { exercise } from './doctor/exercise.ts';
@@ -13,7 +14,6 @@ import type { Finding } from './doctor/finding.ts';
 import { motionFindings } from './doctor/joints.ts';
 import { busFindings, servoFindings } from './doctor/servos.ts';
 import { checkTracker, latencyFindings, noiseFinding } from './doctor/tracker.ts';
-import { averageOf } from './doctor/watch.ts';
 
 export type { Finding };
 

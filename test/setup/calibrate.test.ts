@@ -54,7 +54,7 @@ describe.concurrent.skipIf(lacks('socat'))('on an arm without feedback', () => {
     });
     expect(readFileSync(path, 'utf8')).toBe(before);
 
-    expect((await limber('calibrate', ...rig, ...TRUTH)).stderr).toContain('each jumps by the error in its zero');
+    expect((await limber('calibrate', ...rig, ...TRUTH)).stderr).toContain('each may jump as torque comes on');
     expect(settingsIn(path)).toMatchObject({ calibrated: true, joints: SAVED });
     expect(await bench.type('look')).toMatchObject({ joints: [0, 0], torque: false });
     const { sights } = await watching(bench, 'jog', ...rig, '--joint', 0, '--by', 0, '--hold', 0.5);

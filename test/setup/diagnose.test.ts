@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { radians } from '../../base/plane.ts';
 import { Random } from '../../base/random.ts';
-import { DEFAULT_GEOMETRY } from '../../hal/model/geometry.ts';
+import { DEFAULT_GEOMETRY, uniformGeometry } from '../../hal/model/geometry.ts';
 import { tipPosition } from '../../hal/model/kinematics.ts';
 import { describeRig } from '../../hal/rig-file.ts';
 import { offsetFrom } from '../../hal/trackers/frame.ts';
@@ -59,6 +59,20 @@ describe('with no frame', () => {
         expect(faultsOf({ seed, mirror })).toEqual([]);
         expect(reversedOf({ seed, mirror })).toEqual([]);
         expect(Math.abs(diagnosisOf({ seed }).scale * swingsOf({ seed }).scale - 1)).toBeLessThan(0.15);
+      }),
+    );
+  });
+
+  test('uneven servos on an arm of 16 joints are not taken for swapped ones', () => {
+    const geometry = uniformGeometry(16);
+    const pose = geometry.links.map(() => 0);
+    fc.assert(
+      fc.property(seeds, (seed) => {
+        const random = new Random(seed);
+        const endOf = (joint) => tipPosition(geometry, pose.with(joint, turn * random.uniform(0.95, 1.05)));
+        const swings = pose.map((_, joint) => ({ joint, turn, jammed: false, end: endOf(joint) }));
+        const { verdicts } = diagnose(geometry, { pose, home: tipPosition(geometry, pose), doubt: 0.0005, swings }, {});
+        expect(verdicts.filter(({ kind }) => kind !== 'sound')).toEqual([]);
       }),
     );
   });

@@ -78,12 +78,12 @@ describe.concurrent.skipIf(lacks('socat'))('over limber emulate', () => {
   test.for([
     ['mock-serial', 'line'],
     ['mock-firmata', 'firmata'],
-    ['mock-dynamixel2', 'dynamixel2'],
+    ['mock-dynamixel2', 'dynamixel2', '--driver', 'dynamixel2'],
     ['mock-feetech', 'feetech'],
-  ])('a probe knows %s and moves nothing, and the printed rig drives it', async ([name, driver], context) => {
+  ])('a probe knows %s and moves nothing, and the printed rig drives it', async ([name, driver, ...flags], context) => {
     const bench = await emulate(context, name);
     const before = await bench.type('turn 1 20');
-    expect(await limberJson('ports', '--probe', bench.servos)).toMatchObject({ role: 'servos', driver });
+    expect(await limberJson('ports', '--probe', bench.servos, ...flags)).toMatchObject({ role: 'servos', driver });
     expect(await bench.type('look')).toEqual(before);
     await bench.type('rest');
     const rig = ['--rig', rigFile(bench.rig), '--enable', '--at-rest'];

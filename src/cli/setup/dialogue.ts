@@ -39,7 +39,7 @@ export function requireEnable({ rig }: Session, { enable }: RigFlags, why: strin
 /** Turns torque on, after saying what servos without feedback will do. */
 export async function energise({ rig, enable }: Session, calibrated: boolean): Promise<void> {
   if (rig.state === 'disabled' && !rig.parts.servos.abilities.feedback) {
-    const jump = calibrated ? '' : ' Until they are calibrated, each jumps by the error in its zero: keep clear.';
+    const jump = calibrated ? '' : ' Until they are calibrated, each may jump as torque comes on: keep clear.';
     note(`These servos cannot tell where they are, so the arm starts from its rest pose and returns to it.${jump}`);
   }
   await enable();

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { LimberError } from '../../../base/errors.ts';
 import { round } from '../../../base/numbers.ts';
 import { degrees } from '../../../base/plane.ts';
 import { loadRigFile } from '../../../hal/rig-file.ts';
 import { checkWritable } from '../../../platform/files.ts';
+import { recalibrate } from '../../setup/calibrate.ts';
 import {
   checkRegistration,
   mm,
@@ -15,6 +15,7 @@ import {
 import { decimal, integer } from '../arguments.ts';
 import { printResult, progress, table } from '../output.ts';
 import { addRigOptions, type RigFlags, withRig } from '../rig-session.ts';
+import { requireRig } from '../setup/arguments.ts';
 
 interface Options extends RigFlags, Pick<RegisterOptions, 'poses' | 'seed' | 'maxError'> {
   dryRun?: boolean;
@@ -27,8 +28,7 @@ export function define(command: Command): void {
     .option('--seed <n>', 'picks the poses (default: 1)', integer)
     .option('--dry-run', 'move and fit, but save nothing')
     .action(async ({ rig: source, dryRun, poses, seed, maxError }: Options) => {
-      if (!source) throw new LimberError('bad-input', 'Say which rig to register, with --rig FILE.');
-      const file = await loadRigFile(source);
+      const file = await loadRigFile(requireRig(source));
       const saved = dryRun ? null : (file.path ?? null);
       if (saved) await checkWritable(saved);
 
@@ -39,9 +39,7 @@ export function define(command: Command): void {
         if (saved) {
           await saveRegistration(file, found);
           // The arm must park where the saved zeros will expect it, or it would jump when it is next enabled.
-          const lease = rig.claim('register');
-          lease.recalibrate(found.calibration);
-          lease.release();
+          recalibrate(rig, found.calibration);
         }
         const { error, frame, marker } = found;
         const joints = found.joints.map(({ offset, gain }) => ({ offsetDegrees: degrees(offset), gain }));

@@ -37,8 +37,8 @@ interface Move {
 const NOTICEABLE = 4;
 /** A marker that moves less than this share of the smallest swing that any joint could make has not moved. */
 const DEAD_SHARE = 0.3;
-/** In squared standard errors: what it costs an explanation to call one servo odd. */
-const ODD_SERVO = 6;
+/** In squared standard errors: what it costs an explanation to call one servo odd, or to give it another joint. */
+const COSTS = { odd: 6, swapped: 1 };
 /** As in `register`. */
 const GAINS = { min: 0.6, max: 1.6 };
 
@@ -102,8 +102,9 @@ function assign(moves: readonly Move[], lastLink: number): { jointOf(move: Move)
       return { jointOf, scale, misfits };
     },
   );
-  const excuse = Math.max(0, (max(own.misfits) ?? 0) - ODD_SERVO);
-  return sum(swapped.misfits) < sum(own.misfits) - excuse ? swapped : own;
+  const excuse = Math.max(0, (max(own.misfits) ?? 0) - COSTS.odd);
+  const displaced = moves.filter((move) => swapped.jointOf(move) !== move.joint).length;
+  return sum(swapped.misfits) + COSTS.swapped * displaced < sum(own.misfits) - excuse ? swapped : own;
 }
 
 function directions(

@@ -4,10 +4,10 @@ import { LimberError } from '../../../base/errors.ts';
 import { clamp, distance } from '../../../base/plane.ts';
 import type { Angles } from '../../../hal/model/geometry.ts';
 import type { Rig } from '../../../hal/rig.ts';
-import { robustAverage } from '../../../hal/trackers/measurement.ts';
+import { averageOf, robustAverage } from '../../../hal/trackers/measurement.ts';
 import type { Sample } from '../../../hal/trackers/tracker.ts';
 import { testTurn } from '../jog.ts';
-import { averageOf, type TimedSample, watch, watchStill } from './watch.ts';
+import { type TimedSample, watch, watchStill } from './watch.ts';
 
 /** What came of turning one joint's servo. */
 export interface Swing {

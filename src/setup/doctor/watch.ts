@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { robustAverage } from '../../../hal/trackers/measurement.ts';
 import type { Sample, Tracker } from '../../../hal/trackers/tracker.ts';
 
 export interface TimedSample extends Sample {
@@ -34,9 +33,4 @@ export async function watch(
 export function watchStill(tracker: Tracker, signal: AbortSignal, count: number, ms: number): Promise<Watch> {
   const deadline = performance.now() + ms;
   return watch(tracker, signal, ({ length }) => length >= count || performance.now() > deadline);
-}
-
-export function averageOf(samples: readonly Sample[]): Sample {
-  const aheads = samples.flatMap(({ ahead }) => ahead ?? []);
-  return { ...robustAverage(samples).position, ...(aheads.length > 0 && { ahead: robustAverage(aheads).position }) };
 }

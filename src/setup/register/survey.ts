@@ -6,7 +6,7 @@ import type { Angles } from '../../../hal/model/geometry.ts';
 import { tipPosition } from '../../../hal/model/kinematics.ts';
 import type { Lease } from '../../../hal/rig/lease.ts';
 import type { Rig } from '../../../hal/rig.ts';
-import { robustAverage } from '../../../hal/trackers/measurement.ts';
+import { averageOf } from '../../../hal/trackers/measurement.ts';
 import type { Reading, Sample } from '../../../hal/trackers/tracker.ts';
 import type { SeenPose } from './fit.ts';
 import { spreadPoses, tour } from './poses.ts';
@@ -82,8 +82,6 @@ async function reach(rig: Rig, lease: Lease, command: Angles, signal?: AbortSign
 /** The average of a reading, or why there is none. */
 function sampleOf({ samples, missing }: Reading, previous?: Sample): Sample | string {
   if (samples.length === 0) return missing ?? 'The tracker did not see the tip.';
-  const { position } = robustAverage(samples);
-  if (previous && distance(position, previous) === 0) return 'The tracker is frozen, or the arm does not move.';
-  const aheads = samples.flatMap(({ ahead }) => ahead ?? []);
-  return aheads.length > 0 ? { ...position, ahead: robustAverage(aheads).position } : position;
+  const sample = averageOf(samples);
+  return previous && distance(sample, previous) === 0 ? 'The tracker is frozen, or the arm does not move.' : sample;
 }
