@@ -3,6 +3,8 @@ import type { Angles } from '../model/geometry.ts';
 
 /** One frame of a hobby servo's pulses. */
 export const TICK_MS = 20;
+/** Between one hobby servo's first pulse and the next one's, so that their starting currents do not add up. */
+export const ENERGISE_MS = 100;
 
 /** Waits, and rejects with the signal's reason as soon as it aborts. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {

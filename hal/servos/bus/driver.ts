@@ -156,13 +156,13 @@ export class BusServos implements Servos {
     this.chain = undefined;
   }
 
-  /** A servo that turns out to have rebooted or shut down cannot be held, so the arm is released instead. */
+  /** If a servo turns out to be unfit, or torque goes off meanwhile, the arm is seen to be released instead. */
   private async halt(chain: Chain): Promise<void> {
     try {
       await chain.halt();
     } catch (error) {
-      if (!hasCode(error, 'device-rebooted', 'servo-error')) throw error;
-      await this.fail(chain, error);
+      if (hasCode(error, 'device-rebooted', 'servo-error')) await this.fail(chain, error);
+      if (chain.powered) throw error;
       await chain.release();
     }
   }

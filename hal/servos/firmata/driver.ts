@@ -5,14 +5,12 @@ import type { Angles, Range } from '../../model/geometry.ts';
 import { SerialLink } from '../../serial/link.ts';
 import type { SerialBinding } from '../../serial/ports.ts';
 import { Activity } from '../activity.ts';
-import { Pacer, pause, TICK_MS } from '../pacing.ts';
+import { ENERGISE_MS, Pacer, pause, TICK_MS } from '../pacing.ts';
 import type { JointOutcome, MoveOptions, ServoAbilities, ServoStatus, Servos } from '../servos.ts';
 import { PulseScale } from './pulses.ts';
 import { FirmataSession } from './session.ts';
 import { type FirmataSettings, pinsByJoint } from './settings.ts';
 
-/** Lets one servo's starting current pass before the next one draws its own. */
-const ENERGISE_MS = 100;
 const MAX_WRITES = 5;
 
 /** Hobby servos on a StandardFirmata board. It can repeat the pulse widths that it was given, and nothing more. */

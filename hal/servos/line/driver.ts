@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { LimberError } from '../../../base/errors.ts';
 import { clamp } from '../../../base/plane.ts';
 import {
@@ -15,6 +14,7 @@ import type { Angles, Range } from '../../model/geometry.ts';
 import { startDeadline } from '../../serial/deadline.ts';
 import { SerialLink } from '../../serial/link.ts';
 import type { SerialBinding } from '../../serial/ports.ts';
+import { ENERGISE_MS, pause } from '../pacing.ts';
 import type { JointOutcome, MoveOptions, ServoAbilities, ServoStatus, Servos } from '../servos.ts';
 import { boardError, notConnected, refusalError, resetError, stopped } from './errors.ts';
 import { LineSession } from './session.ts';
@@ -22,8 +22,6 @@ import type { LineServosSettings } from './settings.ts';
 
 const HEARTBEAT_MS = 200;
 const MOVING_HEARTBEAT_MS = 40;
-/** Between one hobby servo's first pulse and the next one's, so that their starting currents do not add up. */
-const ENERGISE_MS = 100;
 /** A move's deadline is on its progress, since only the board knows how long it needs. */
 const STALL_MS = 3000;
 
@@ -87,7 +85,7 @@ export class LineServos implements Servos {
     for (let servo = 0; servo < this.joints; servo++) {
       if (this.retired.has(servo)) continue;
       await this.ask({ verb: 'ON', servo, angle: feedback ? 0 : toUnits(assumed[servo]) }, signal);
-      if (!feedback) await sleep(ENERGISE_MS);
+      if (!feedback) await pause(ENERGISE_MS, signal);
     }
     signal.throwIfAborted();
   }

@@ -161,13 +161,14 @@ describe.each(DRIVERS)('%s', (driver) => {
     expect(hardestPush(ready)).toBeLessThan(0.06);
   });
 
-  test('a stop does not turn torque on, before or after it is disabled', async () => {
+  test('a stop is confirmed and does not turn torque on, before or while it is disabled', async () => {
     const { servos, connect, energised } = bench();
     await connect();
     expect(await servos.stop()).toBe(true);
     expect(energised()).toBe(false);
     await servos.enable(STRAIGHT, never);
-    await Promise.all([servos.status(), servos.stop(), servos.disable()]);
+    const [, confirmed] = await Promise.all([servos.status(), servos.stop(), servos.disable()]);
+    expect(confirmed).toBe(true);
     expect(energised()).toBe(false);
   });
 
