@@ -5,6 +5,7 @@ import { radians } from '../base/plane.ts';
 import { validate } from '../base/validate.ts';
 import type { ConfigFile, KeyPath } from '../platform/config-file.ts';
 import { BUILT_IN_RIGS } from './built-in-rigs.ts';
+import { type Damage, parseDamage } from './model/damage.ts';
 import type { Geometry } from './model/geometry.ts';
 import {
   type JointSettings,
@@ -35,7 +36,14 @@ export async function loadRigFile(nameOrPath: string): Promise<RigFile> {
     throw new LimberError('bad-input', `There is no rig file "${nameOrPath}". The built-in rigs are ${names}.`);
   }
   const settings = (await readConfig(nameOrPath)).value();
-  return { ...describeRig({ name: parse(nameOrPath).name.slice(0, 100), ...settings }), path: nameOrPath };
+  const { name: stem, base } = parse(nameOrPath);
+  const own = settings.name ?? stem.slice(0, 100);
+  // Stored runs know their rig by its name, so a file never passes for a built-in rig.
+  return {
+    ...describeRig(settings),
+    name: Object.hasOwn(BUILT_IN_RIGS, own) ? `${own} (${base})` : own,
+    path: nameOrPath,
+  };
 }
 
 /** The same, from an object in a rig file's shape. */
@@ -50,6 +58,19 @@ export function describeRig(input: RigSettingsInput): RigFile {
     joints,
     geometry: { ...settings.geometry, stops },
   };
+}
+
+/** Reads damage, and refuses what this rig could never have: a lock past a stop, or a fault on a fixed joint. */
+export function parseRigDamage({ settings, joints }: RigFile, spec: string): Damage {
+  const damage = parseDamage(spec, joints.length);
+  for (const { kind, joint, value } of damage) {
+    const { min, max, fixedAt } = joints[joint];
+    const pastStop = kind === 'stuck' && settings.guard && (value < radians(min) || value > radians(max));
+    if (!pastStop && fixedAt === undefined) continue;
+    const cause = pastStop ? `has its stops at ${min}° and ${max}°` : `is fixed in place at ${fixedAt}°`;
+    throw new LimberError('bad-input', `Bad damage "${spec}": joint ${joint} ${cause}.`);
+  }
+  return damage;
 }
 
 /** Sets values, such as `[['joints', 2, 'zero'], 3.5]`, and keeps the file's comments. `undefined` removes a key. */

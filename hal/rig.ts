@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { LimberError } from '../base/errors.ts';
-import { checkDamage, type Damage } from './model/damage.ts';
+import { checkDamage, checkJoint, type Damage } from './model/damage.ts';
 import type { Angles, Geometry } from './model/geometry.ts';
 import { DamagedArm } from './rig/arm.ts';
 import { toShaft } from './rig/calibration.ts';
@@ -110,15 +110,14 @@ export class Rig extends EventEmitter<RigEvents> {
   /** Turns torque off, whoever has the arm. A stop or a fault stays latched. */
   async disable(): Promise<void> {
     this.latch.enabled = false;
-    this.ownership.revoke(new LimberError('stopped', 'The rig was disabled.'));
+    void this.ownership.revoke(new LimberError('stopped', 'The rig was disabled.'));
     await this.ownership.inTurn(() => this.devices.use('servos', () => this.parts.servos.disable()));
   }
 
   /** The emergency stop: waits for nothing, and latches until `reset`. Resolves true only if the device confirmed it. */
   stop(reason = 'The emergency stop was pressed.'): Promise<boolean> {
     this.latch.stop();
-    this.ownership.revoke(new LimberError('stopped', reason));
-    return this.parts.servos.stop();
+    return this.ownership.revoke(new LimberError('stopped', reason), () => this.parts.servos.stop());
   }
 
   /** Clears a stop or a fault, finding a lost device again, and leaves the rig `disabled`. Otherwise does nothing. */
@@ -153,7 +152,8 @@ export class Rig extends EventEmitter<RigEvents> {
       },
       execute: (controller, options) =>
         inTurn((cut) => arm.execute(controller, cut, options?.beforeMove), options?.signal),
-      moveTo: (command, cancel, damage) => inTurn((cut) => this.moveTo(command, cut, damage), cancel),
+      moveTo: (command, cancel) => inTurn((cut) => arm.moveTo(command, cut), cancel),
+      recordDamage: (damage) => inTurn(async () => arm.record(damage)),
       look: (cancel) => inTurn((cut) => this.devices.use('tracker', () => this.parts.tracker.read(cut), cut), cancel),
       recalibrate: (calibration) => arm.recalibrate(calibration),
     };
@@ -172,19 +172,15 @@ export class Rig extends EventEmitter<RigEvents> {
   /** Holds a servo at an angle, by default where it is. */
   lock(joint: number, angle?: number): Promise<void> {
     return this.changeDamage(() => {
-      const here = (this.latch.enabled ? this.motion.holding : this.pose())?.[joint];
-      if (angle === undefined && here === undefined) {
-        throw new LimberError(
-          'wrong-state',
-          `The angle of joint ${joint} is not known. Say which angle to lock it at.`,
-        );
-      }
-      return [...this.damageWithoutLock(joint), { kind: 'stuck', joint, value: angle ?? (here as number) }];
-    }, joint);
+      const others = this.damageWithoutLock(joint);
+      const value = angle ?? (this.latch.enabled ? this.motion.holding : this.pose())?.[joint];
+      if (value !== undefined) return [...others, { kind: 'stuck', joint, value }];
+      throw new LimberError('wrong-state', `The angle of joint ${joint} is not known. Say which angle to lock it at.`);
+    });
   }
 
   unlock(joint: number): Promise<void> {
-    return this.changeDamage(() => this.damageWithoutLock(joint), joint);
+    return this.changeDamage(() => this.damageWithoutLock(joint));
   }
 
   /** Goes on without a failed servo, whose joint the operator has fixed in place at this angle. Moves nothing. */
@@ -201,42 +197,32 @@ export class Rig extends EventEmitter<RigEvents> {
   /** Repairs injected damage, goes to the rest pose and turns torque off. */
   async park(): Promise<void> {
     this.latch.requireEnabled();
-    await this.ownership.briefly('parking', (signal) => this.moveTo(this.parts.rest, signal, []));
+    await this.ownership.briefly('parking', (signal) => {
+      this.arm.record([]);
+      return this.arm.moveTo(this.parts.rest, signal);
+    });
     await this.disable();
   }
 
   /** Halts any move, turns torque off and releases the devices. Moves nothing. */
   async close(): Promise<void> {
     this.latch.enabled = false;
-    this.ownership.revoke(new LimberError('stopped', 'The rig was closed.'));
+    this.latch.closed = true;
+    void this.ownership.revoke(new LimberError('stopped', 'The rig was closed.'));
     await this.ownership.inTurn(() => this.devices.close());
   }
 
   private damageWithoutLock(joint: number): Damage {
+    checkJoint(joint, this.parts.rest.length);
     return this.damage.filter((fault) => fault.kind !== 'stuck' || fault.joint !== joint);
   }
 
-  private async changeDamage(next: () => Damage, joint = 0): Promise<void> {
-    checkDamage([{ kind: 'stuck', joint, value: 0 }], this.parts.rest.length, `joint ${joint}`);
+  private async changeDamage(next: () => Damage): Promise<void> {
     this.latch.requireClear();
-    await this.ownership.betweenTrials('injecting damage', (signal) => this.inject(next(), signal));
-  }
-
-  private moveTo(command: Angles, signal: AbortSignal, damage?: Damage): Promise<void> {
-    if (damage) this.prepareFor(damage);
-    return this.arm.moveTo(command, signal, damage);
-  }
-
-  private prepareFor(damage: Damage): void {
-    checkDamage(damage, this.parts.rest.length);
-    if (damage.length === 0) this.motion.jams.clear();
-  }
-
-  private async inject(damage: Damage, signal: AbortSignal): Promise<void> {
-    this.prepareFor(damage);
-    if (this.latch.enabled) await this.arm.inject(damage, signal);
-    else this.arm.damage = damage;
-    this.emit('change');
+    await this.ownership.betweenTrials('injecting damage', async (signal) => {
+      if (this.latch.enabled) await this.arm.inject(next(), signal);
+      else this.arm.record(next());
+    });
   }
 
   private async supervise<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
@@ -265,7 +251,6 @@ export class Rig extends EventEmitter<RigEvents> {
   private fail(device: DeviceName, error: LimberError): void {
     const mayBeMoving = this.latch.faults.size === 0 && (this.latch.enabled || this.owner !== undefined);
     this.latch.fail(device, error);
-    this.ownership.revoke(error);
-    if (mayBeMoving) void this.parts.servos.stop();
+    void this.ownership.revoke(error, mayBeMoving ? () => this.parts.servos.stop() : undefined);
   }
 }

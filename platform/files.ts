@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { access, constants, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { LimberError, messageOf } from '../base/errors.ts';
 
 /** Reads a file that a user named. Throws `bad-file` if it cannot be read, `too-large` past `maxBytes`. */
@@ -34,7 +34,11 @@ export async function writeUserFile(path: string, content: string | Uint8Array):
 }
 
 /** Throws `bad-file` now if `writeUserFile` evidently would later, so that long work is not done for nothing. */
-export async function checkWritable(path: string): Promise<void> {
+export async function checkWritable(path: string, ...extensions: string[]): Promise<void> {
+  // Holding a file to its extension also keeps a slip from replacing one of another kind.
+  if (extensions.length > 0 && !extensions.includes(extname(path).toLowerCase())) {
+    throw new LimberError('bad-file', `Expected a file name that ends in ${extensions.join(' or ')}, found ${path}.`);
+  }
   let nearest = resolve(path);
   while (!existsSync(nearest)) nearest = dirname(nearest);
   const isFolder = (await stat(nearest)).isDirectory();

@@ -1,6 +1,6 @@
 import { LimberError } from '../../base/errors.ts';
 import { parseDecimal, round } from '../../base/numbers.ts';
-import { degrees, radians } from '../../base/plane.ts';
+import { clamp, degrees, radians } from '../../base/plane.ts';
 import type { Angles } from './geometry.ts';
 
 export const FAULT_KINDS = ['stuck', 'offset', 'gain'] as const;
@@ -33,6 +33,19 @@ export function applyDamage(damage: Damage, command: Angles): number[] {
   return angles;
 }
 
+/** The command that puts the joints at `angles`. Where the damage hides a joint's command, `last` supplies it. */
+export function undoDamage(damage: Damage, angles: Angles, last: Angles): number[] {
+  const command = [...angles];
+  for (const { kind, joint, value } of damage) if (kind === 'offset') command[joint] -= value;
+  for (const { kind, joint, value } of damage) {
+    if (kind === 'gain' && value !== 0) command[joint] = clamp(command[joint] / value, -Math.PI / 2, Math.PI / 2);
+  }
+  for (const { kind, joint, value } of damage) {
+    if (kind === 'stuck' || (kind === 'gain' && value === 0)) command[joint] = last[joint];
+  }
+  return command;
+}
+
 /** Reads `3`, `none` or `stuck:2:45,gain:0:-1` for an arm with this many joints. */
 export function parseDamage(spec: string, joints = 8): Damage {
   const text = spec.trim().toLowerCase();
@@ -48,15 +61,18 @@ export function parseDamage(spec: string, joints = 8): Damage {
 export function checkDamage(damage: Damage, joints: number, spec = formatDamage(damage)): void {
   const seen = new Set<string>();
   for (const { kind, joint, value } of damage) {
-    if (!Number.isInteger(joint) || joint < 0 || joint >= joints) {
-      throw badDamage(spec, `there is no joint ${joint}; joints count from 0 at the base to ${joints - 1}`);
-    }
+    checkJoint(joint, joints);
     if (!(Math.abs(value) <= (kind === 'gain' ? MAX_GAIN : Math.PI))) {
       throw badDamage(spec, kind === 'gain' ? `a gain must be within ±${MAX_GAIN}` : 'an angle must be within ±180°');
     }
     if (seen.has(kind + joint)) throw badDamage(spec, `joint ${joint} has two ${kind} faults`);
     seen.add(kind + joint);
   }
+}
+
+export function checkJoint(joint: number, joints: number): void {
+  if (Number.isInteger(joint) && joint >= 0 && joint < joints) return;
+  throw new LimberError('bad-input', `There is no joint ${joint}; joints count from 0 at the base to ${joints - 1}.`);
 }
 
 export function formatDamage(damage: Damage): string {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LimberError } from '../../base/errors.ts';
 import { distance, type Point } from '../../base/plane.ts';
-import { applyDamage, type Damage } from '../model/damage.ts';
+import { applyDamage, checkDamage, type Damage, undoDamage } from '../model/damage.ts';
 import type { Angles } from '../model/geometry.ts';
 import { angleOfGene, type Controller, tipPosition } from '../model/kinematics.ts';
 import { type Frame, toArmFrame } from '../trackers/frame.ts';
@@ -26,6 +26,8 @@ const BLOCKED_BY_JAM = 'A jammed joint left no safe way to finish the move.';
 /** The arm as an experiment sees it: commands go through the injected damage, and the tracker says what came of them. */
 export class DamagedArm {
   damage: Damage = [];
+  /** The damage under which the arm made its last move. What is recorded since has had no effect yet. */
+  private inEffect: Damage = [];
   /** The angles last asked for, before damage. */
   command: Angles;
   /** Where the tip had been sent when it was last measured. */
@@ -42,14 +44,21 @@ export class DamagedArm {
   /** Takes the arm to be wherever it is, after torque came on or a move was cut short. */
   adoptPose(): void {
     this.motion.holding = this.motion.pose() ?? this.parts.rest;
-    this.command = this.motion.holding;
+    this.command = undoDamage(this.inEffect, this.motion.holding, this.command);
   }
 
   recalibrate(calibration: readonly JointCalibration[]): void {
     const shafts = this.motion.shafts(this.motion.holding);
     this.parts.calibration = calibration;
     this.motion.holding = shafts.map((shaft, joint) => toJoint(calibration[joint], shaft));
-    this.command = this.motion.holding;
+    this.command = undoDamage(this.inEffect, this.motion.holding, this.command);
+  }
+
+  /** Replaces the damage, and moves nothing. A repair gives jammed joints another try. */
+  record(damage: Damage): void {
+    checkDamage(damage, this.command.length);
+    if (damage.length === 0) this.motion.jams.clear();
+    this.damage = damage;
   }
 
   /** Throws `not-calibrated` unless a trial's result could be trusted. */
@@ -71,7 +80,7 @@ export class DamagedArm {
       throw new LimberError('bad-input', 'Each gene of a controller must be within [0, 1].');
     }
     const command = controller.map(angleOfGene);
-    const plan = await this.plan(command, this.damage);
+    const plan = await this.plan(command);
     signal.throwIfAborted();
     await beforeMove?.(this.damage);
     this.command = command;
@@ -86,23 +95,25 @@ export class DamagedArm {
     };
   }
 
-  async moveTo(command: Angles, signal: AbortSignal, damage = this.damage): Promise<void> {
-    const plan = await this.plan(command, damage);
-    signal.throwIfAborted();
+  async moveTo(command: Angles, signal: AbortSignal): Promise<void> {
+    const plan = await this.plan(command);
     this.command = command;
-    this.damage = damage;
     if (!(await this.follow(plan, signal))) throw new LimberError('refused', BLOCKED_BY_JAM);
   }
 
-  /** Moves the joints whose faults change to where the last command now puts them. */
+  /** Replaces the damage, and moves each joint that it changes to where the last command now puts it. */
   async inject(damage: Damage, signal: AbortSignal): Promise<void> {
-    const before = applyDamage(this.damage, this.command);
-    const after = applyDamage(damage, this.command);
-    const goal = this.motion.holding.map((angle, joint) => (after[joint] === before[joint] ? angle : after[joint]));
+    checkDamage(damage, this.command.length);
+    const { holding } = this.motion;
+    const before = applyDamage(this.inEffect, this.command);
+    const goal = applyDamage(damage, this.command).map((angle, joint) =>
+      angle === before[joint] ? holding[joint] : angle,
+    );
     const plan = await this.motion.plan(goal, damage);
     signal.throwIfAborted();
-    this.damage = damage;
-    if (goal.some((angle, joint) => angle !== this.motion.holding[joint])) await this.follow(plan, signal);
+    this.record(damage);
+    this.inEffect = damage;
+    if (plan.goal.some((angle, joint) => angle !== holding[joint])) await this.follow(plan, signal);
   }
 
   private measure(
@@ -119,7 +130,7 @@ export class DamagedArm {
     return robustAverage(seen);
   }
 
-  private plan(command: Angles, damage: Damage): Promise<Plan> {
+  private plan(command: Angles): Promise<Plan> {
     const joints = this.parts.geometry.links.length;
     if (command.length !== joints || !command.every(Number.isFinite)) {
       throw new LimberError(
@@ -127,11 +138,12 @@ export class DamagedArm {
         `Expected a number for each of the arm's ${joints} joints, found [${command}].`,
       );
     }
-    return this.motion.plan(applyDamage(damage, command), damage);
+    return this.motion.plan(applyDamage(this.damage, command), this.damage);
   }
 
   private follow(plan: Plan, signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();
+    this.inEffect = plan.damage;
     return this.supervisor.move(async () => {
       const arrived = await this.motion.follow(plan, signal);
       if (this.parts.settleMs > 0) await sleep(this.parts.settleMs, undefined, { signal });

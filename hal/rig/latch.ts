@@ -7,6 +7,7 @@ export type DeviceName = 'servos' | 'tracker';
 export class Latch {
   enabled = false;
   moving = false;
+  closed = false;
   /** Counts stops and faults, so that a reset can tell that one came while it was under way. */
   trips = 0;
   private stopped = false;
@@ -41,6 +42,7 @@ export class Latch {
 
   requireClear(): void {
     if (this.stopped) throw new LimberError('stopped', 'The emergency stop is latched. Reset the rig, then enable it.');
+    if (this.closed) throw new LimberError('wrong-state', 'The rig is closed.');
     const { fault } = this;
     if (fault) throw new LimberError(fault.code, `The rig is faulted until it is reset: ${fault.message}`);
   }

@@ -36,8 +36,10 @@ export interface Lease {
 
   /** One trial: damage, guard, servos, settling, tracker. */
   execute(controller: Controller, options?: ExecuteOptions): Promise<Execution>;
-  /** Moves without measuring, and waits for the arm to settle. `damage` replaces what is injected, in the same move. */
-  moveTo(command: Angles, signal?: AbortSignal, damage?: Damage): Promise<void>;
+  /** Moves without measuring, with injected damage applied, and waits for the arm to settle. */
+  moveTo(command: Angles, signal?: AbortSignal): Promise<void>;
+  /** Replaces what is injected, from the next move on. Moves nothing, so no pose can stand in its way. */
+  recordDamage(damage: Damage): Promise<void>;
   /** Fresh samples in the tracker's own coordinates. */
   look(signal?: AbortSignal): Promise<Reading>;
   /** Changes what the joints' angles mean. Moves nothing. */

@@ -16,6 +16,8 @@ export class Ownership {
   private era = new AbortController();
   private lastTurn: Promise<unknown> = Promise.resolve();
   private guest?: string;
+  /** Settles once the latest stop has reached the servos, or failed to. */
+  private halting?: Promise<unknown>;
 
   constructor(private readonly onChange: () => void) {}
 
@@ -31,7 +33,7 @@ export class Ownership {
       inTurn: (work, cancel) =>
         this.inTurn(() => {
           if (this.holder?.hold !== hold) throw new LimberError('wrong-state', `The arm was given back by ${name}.`);
-          return runUntil([signal, cancel], work);
+          return this.runUntil([signal, cancel], work);
         }),
       release: () => {
         if (this.holder?.hold !== hold) return;
@@ -57,7 +59,7 @@ export class Ownership {
     const { signal } = this.era;
     this.guest = name;
     try {
-      await this.inTurn(() => runUntil([signal], work));
+      await this.inTurn(() => this.runUntil([signal], work));
     } finally {
       this.guest = undefined;
       this.onChange();
@@ -70,28 +72,35 @@ export class Ownership {
     return turn;
   }
 
-  /** Cuts short the work under way, and voids all that waits and every hold taken so far. */
-  revoke(reason: LimberError): void {
+  /** Cuts short the work under way, and voids all that waits and every hold taken so far. `halt` goes before any listener. */
+  revoke(reason: LimberError, halt?: () => Promise<boolean>): Promise<boolean> {
     const ended = this.era;
     this.era = new AbortController();
     ended.abort(reason);
+    const halting = halt?.() ?? Promise.resolve(false);
+    if (halt) this.halting = halting;
     this.onChange();
+    return halting;
   }
 
   private requireFree(user: string | undefined): void {
     if (user) throw new LimberError('busy', `The arm is busy: ${user}.`);
   }
-}
 
-/** Runs `work` with a signal that follows all of these. `AbortSignal.any` would leak on Node 20, as they outlive it. */
-async function runUntil<Result>(signals: (AbortSignal | undefined)[], work: Work<Result>): Promise<Result> {
-  const joined = new AbortController();
-  const abort = (event: Event): void => joined.abort((event.target as AbortSignal).reason);
-  for (const signal of signals) signal?.throwIfAborted();
-  for (const signal of signals) signal?.addEventListener('abort', abort);
-  try {
-    return await work(joined.signal);
-  } finally {
-    for (const signal of signals) signal?.removeEventListener('abort', abort);
+  /** Runs `work` with a signal that follows all of these. `AbortSignal.any` would leak on Node 20, as they outlive it. */
+  private async runUntil<Result>(signals: (AbortSignal | undefined)[], work: Work<Result>): Promise<Result> {
+    const joined = new AbortController();
+    const abort = (event: Event): void => joined.abort((event.target as AbortSignal).reason);
+    for (const signal of signals) signal?.throwIfAborted();
+    for (const signal of signals) signal?.addEventListener('abort', abort);
+    try {
+      return await work(joined.signal);
+    } catch (error) {
+      // Whoever hears of this goes on to write to the disk, which must not hold up the stop.
+      await this.halting;
+      throw error;
+    } finally {
+      for (const signal of signals) signal?.removeEventListener('abort', abort);
+    }
   }
 }

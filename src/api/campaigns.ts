@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { controllerSchema, pointSchema } from './arm.ts';
+import { controllerSchema, geometrySchema, pointSchema } from './arm.ts';
 import { RUN_STATUSES, runOptionsSchema } from './runs.ts';
 import { DEFAULT_STRATEGY, STRATEGY_NAMES } from './strategies.ts';
 
@@ -82,6 +82,7 @@ export const campaignSchema = z.object({
   ...campaignOptionsSchema.shape,
   targets: z.array(pointSchema),
   rig: z.string(),
+  geometry: geometrySchema,
   total: z.int().describe('Runs in all'),
   done: z.int(),
   reference: z
@@ -92,7 +93,12 @@ export const campaignSchema = z.object({
   endedAt: z.string().optional(),
 });
 
-export const campaignSummarySchema = campaignSchema.omit({ damages: true, targets: true, settings: true });
+export const campaignSummarySchema = campaignSchema.omit({
+  geometry: true,
+  damages: true,
+  targets: true,
+  settings: true,
+});
 
 export const campaignResultSchema = campaignSchema.extend({
   byStrategy: z.array(statisticsSchema),

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { LimberError, messageOf } from '../../base/errors.ts';
 import { round } from '../../base/numbers.ts';
 import { degrees } from '../../base/plane.ts';
-import { openRig } from '../../hal/open-rig.ts';
+import { type OpenOptions, openRig } from '../../hal/open-rig.ts';
 import type { Packet } from '../../hal/rig/devices.ts';
 import type { Rig } from '../../hal/rig.ts';
 import type { RigFile } from '../../hal/rig-file.ts';
@@ -46,11 +46,11 @@ export function withRig<Result>(
   command: Command,
   file: RigFile,
   work: (session: Session) => Promise<Result>,
-  seed?: number,
+  seeds?: OpenOptions,
 ): Promise<Result> {
   const flags = command.opts<RigFlags>();
   return interruptible(async (signal) => {
-    const rig = await openRig(file, { seed, holder: `limber ${command.name()}` });
+    const rig = await openRig(file, { ...seeds, holder: `limber ${command.name()}` });
     let stopping: Promise<boolean> | undefined;
     const stop = (): void => {
       stopping = rig.stop(messageOf(signal.reason));

@@ -49,6 +49,12 @@ export async function keepArchive(
   return { id: await library.add(archive), archive };
 }
 
+/** The words that open the same rig again, for a command that the user can paste. */
+export function rigWords({ rig, enable }: RigFlags): string {
+  const quoted = rig && (/^[\w./:-]+$/.test(rig) ? rig : `'${rig.replaceAll("'", `'\\''`)}'`);
+  return `${quoted ? ` --rig ${quoted}` : ''}${enable ? ' --enable' : ''}`;
+}
+
 export function rigToResumeOn({ id, rig }: { id: string; rig: string }): string {
   if (Object.hasOwn(BUILT_IN_RIGS, rig)) return rig;
   throw new LimberError('bad-input', `${id} was made on the rig ${rig}. Give its file with --rig.`);

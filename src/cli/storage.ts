@@ -19,3 +19,8 @@ export async function withStorage(command: Command, work: (storage: Storage) => 
     store.close();
   }
 }
+
+/** A run's id as the user typed it, where `last` stands for the newest. */
+export function runId(store: Store, typed: string): string {
+  return (typed === 'last' && store.runs.list({ limit: 1 }).items[0]?.id) || typed;
+}

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { hasCode, LimberError, messageOf } from '../../base/errors.ts';
 import { formatDamage } from '../../hal/model/damage.ts';
 import type { Controller } from '../../hal/model/kinematics.ts';
@@ -107,8 +108,10 @@ export class RunLoop {
     const { run, parts } = this;
     if (run.trials.length >= run.maxTrials) await this.setStatus('exhausted');
     while (isOpen(run)) {
+      // A simulated arm never waits, so without this no signal or request would be heard until the run ended.
+      await yieldToEvents();
       const proposal = given ? { controller: [...given] } : await this.ask();
-      if (!proposal) break;
+      if (!proposal || !isOpen(run)) break;
       try {
         return await this.try(proposal);
       } catch (error) {

@@ -59,8 +59,8 @@ export function createRun(rig: Rig, options: RunOptionsInput, archive = ''): Run
   };
 }
 
-/** Throws unless what a run observed still says something about this rig's arm. */
-export function requireSameArm(run: Run, rig: Rig): void {
+/** Throws unless what a run or a campaign observed still says something about this rig's arm. */
+export function requireSameArm(run: Pick<Run, 'id' | 'rig' | 'geometry'>, rig: Rig): void {
   if (run.rig === rig.parts.name && String(run.geometry.links) === String(rig.geometry.links)) return;
   const found = run.rig === rig.parts.name ? 'whose links have changed since' : `not on ${rig.parts.name}`;
   throw new LimberError('wrong-state', `${run.id} was made on the rig ${run.rig}, ${found}.`);

@@ -50,6 +50,8 @@ describe('limber adapt', () => {
     ]);
     expect(runs[1].trials.length).toBeLessThan(runs[0].trials.length);
     expect(await limberJson('runs', 'replay', runs[1].id)).toMatchObject({ repeats: true });
+    const next = await limberJson('adapt', '--continue-from', 'last', '--target', '0,0.5', ...archive);
+    expect(next).toMatchObject({ damage: 'stuck:2:45', continueFrom: runs[1].id, trials: [{ number: 1 }] });
   });
 
   it.each([
@@ -58,7 +60,7 @@ describe('limber adapt', () => {
     [2, /numbered 0 to 13/, ['--damage', '14']],
     [2, /expected one of .*mboa/, ['--strategy', 'magic']],
     [2, /built-in rigs are sim/, ['--rig', 'mock']],
-    [2, /is a folder/, ['--report', '.']],
+    [2, /ends in .html/, ['--report', 'rig.yaml']],
     [2, /Add --enable/, ['--rig', virtualRig('frame: arm')]],
     [2, /neither registered nor declared/, ['--rig', virtualRig(), '--enable']],
   ])('exits with %i and says %s', async (status, words, options) => {

@@ -96,6 +96,10 @@ describe('a rig file', () => {
     expect(joints.map(({ zero, max }) => [zero, max])).toEqual([1, 0, 2, 0, 0, 0, 0, 0].map((zero) => [zero, 140]));
   });
 
+  it('never passes for the built-in rig of its name', async () => {
+    expect((await load(CLEAN, 'sim.yaml')).name).toBe('sim (sim.yaml)');
+  });
+
   it('stays JSON if it was JSON', async () => {
     const file = await load('{\n\t"servos": {"driver": "sim"},\n\t"tracker": {"driver": "sim"}\n}', 'rig.json');
     await updateRigFile(file, [[['speed'], 10]]);

@@ -98,6 +98,21 @@ describe('the emergency stop', () => {
     expect(shown(bench)[0]).toBeLessThan(45);
   });
 
+  it('reaches the servos before a listener can throw, and before the cut trial is heard of', async () => {
+    const { rig, bench } = await enabledRig('mock-serial', SLOW);
+    const events = [];
+    const trial = rig
+      .claim('a run')
+      .execute(swung)
+      .catch(() => events.push('heard'));
+    await underWay(bench);
+    bench.wires.servos.glitches.filter = (frame) => !frame.includes('STOP') || events.push('on the wire') > 0;
+    rig.once('change', () => expect.unreachable());
+    expect(() => rig.stop()).toThrow();
+    await trial;
+    expect([events[0], events.at(-1)]).toEqual(['on the wire', 'heard']);
+  });
+
   it('is not cleared by a reset that was asked for before it', async () => {
     const { rig } = await enabledRig('mock-serial', QUICK);
     await rig.stop();
@@ -184,6 +199,26 @@ describe('injected damage', () => {
     await rig.enable();
     expect([formatDamage(rig.damage), shown(bench)[2]]).toEqual(['stuck:2:45', 0]);
   });
+
+  it.each(['offset:3:45', 'gain:3:0.5', 'gain:3:-1,offset:3:20'])(
+    '%s acts once, across a stop and a new enable',
+    async (spec) => {
+      const { rig, bench } = await enabledRig();
+      const arm = rig.claim('a run', { allowsDamage: true });
+      await arm.execute(straight.with(3, 0.75));
+      await rig.setDamage(parseDamage(spec));
+      const damaged = shown(bench);
+      await rig.stop();
+      arm.release();
+      await rig.reset();
+      await rig.enable();
+      await rig.lock(3);
+      await rig.unlock(3);
+      expect(shown(bench)).toEqual(damaged);
+      await rig.setDamage([]);
+      expect(shown(bench)[3]).toBe(45);
+    },
+  );
 
   it('says when the stops leave too little room for an offset', async () => {
     const { rig } = await enabledRig('sim', { joints: undefined });

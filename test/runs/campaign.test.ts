@@ -45,6 +45,14 @@ describe('a simulated campaign', () => {
     ).toBe(true);
   });
 
+  it('does not resume on an arm with other links', async () => {
+    const { context, file, archive } = await lab('sim');
+    const longer = await enabledRig('sim', { geometry: { links: Array(8).fill(0.1) } });
+    await expect(runCampaign(createCampaign(file, { archive }), { ...context, ...longer })).rejects.toThrow(
+      /links have changed/,
+    );
+  });
+
   it('builds an archive for each seed unless it is given one', async () => {
     const { context, file, store } = await lab('sim');
     const { id } = await runCampaign(
@@ -76,6 +84,23 @@ describe('a campaign on hardware', () => {
     const order = store.runs.list({ limit: 5 }).items.map(({ damage }) => damage);
     expect(order.reverse()).not.toEqual(campaign.damages);
     expect([rig.state, rig.damage, bench.arm.jointAngles()]).toEqual(['disabled', [], Array(8).fill(0)]);
+  });
+
+  it('runs beside a wall, with a fixed joint, where neither the damage nor the nearest elite fits at first', async () => {
+    const geometry = { keepOuts: [{ x: { min: 0.25, max: 0.5 }, y: { min: -1, max: 1 } }] };
+    const joints = Array.from({ length: 8 }, (_, joint) => ({
+      min: -140,
+      max: 140,
+      fixedAt: joint === 5 ? 30 : undefined,
+    }));
+    const { context, file, archive, outcomes } = await lab('mock-serial', { ...QUICK, geometry, joints });
+    const campaign = await runCampaign(
+      createCampaign(file, { damages: ['3'], targets: [{ x: 0.2, y: 0.5 }], archive }),
+      context,
+    );
+    expect(outcomes(campaign)).toMatchObject([{ status: 'recovered' }]);
+    expect(() => createCampaign(file, { damages: ['0'] })).toThrow(/joint 5 is fixed in place/);
+    expect(() => createCampaign(file, { damages: ['stuck:1:150'] })).toThrow(/stops at -140° and 140°/);
   });
 
   it('stops, parked, when the intact arm has drifted', async () => {

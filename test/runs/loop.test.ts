@@ -61,6 +61,26 @@ describe('the run loop', () => {
     expect(run).toMatchObject({ status: 'unreachable', closest: { number: 1, controller: swung } });
   });
 
+  it('hears a timer even on an arm that never waits', async () => {
+    const { rig } = await enabledRig();
+    const run = await adapt(rig, {
+      archive,
+      target,
+      strategy: 'random',
+      tolerance: 1e-9,
+      maxTrials: 1000,
+      signal: AbortSignal.timeout(1),
+    });
+    expect(run.status).toBe('cancelled');
+  });
+
+  it('moves nothing for a run that was ended while its strategy was thinking', async () => {
+    const { rig } = await enabledRig();
+    const ask = () => loop.setStatus('cancelled').then(() => ({ controller: swung }));
+    const loop = new RunLoop(createRun(rig, { target }), { arm: rig.claim('a run'), strategy: { ask, tell() {} } });
+    expect((await loop.finish()).trials).toEqual([]);
+  });
+
   it('pauses, and says why, when the marker stays hidden', async () => {
     const { rig } = await enabledRig('mock-serial', {
       ...QUICK,

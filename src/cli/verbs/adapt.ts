@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { LimberError } from '../../../base/errors.ts';
 import type { Point } from '../../../base/plane.ts';
-import { type Damage, formatDamage, parseDamage } from '../../../hal/model/damage.ts';
+import { checkDamage, type Damage, formatDamage } from '../../../hal/model/damage.ts';
 import { roomWarnings } from '../../../hal/model/room.ts';
-import { loadRigFile } from '../../../hal/rig-file.ts';
+import { loadRigFile, parseRigDamage } from '../../../hal/rig-file.ts';
 import { checkWritable } from '../../../platform/files.ts';
 import { canResume, type Run, type RunOptionsInput } from '../../api/runs.ts';
 import { DEFAULT_STRATEGY, STRATEGY_NAMES, strategySettingsSchema } from '../../api/strategies.ts';
 import type { Archive } from '../../archive/archive.ts';
-import type { ArchiveLibrary } from '../../archive/library.ts';
+import type { RunSource } from '../../figures/run-maps.ts';
 import { finishRun } from '../../runs/adapt.ts';
 import { createRun, defaultTarget, lastDamageOf, requireSameArm } from '../../runs/run.ts';
 import type { Store } from '../../runs/store.ts';
@@ -21,11 +21,12 @@ import {
   type RunFlags,
   refuseBesideResume,
   rigToResumeOn,
+  rigWords,
   strategyName,
 } from '../run-options.ts';
 import { attemptText, openingText, outcomeText } from '../run-text.ts';
 import { givenSettings } from '../settings.ts';
-import { type Storage, withStorage } from '../storage.ts';
+import { runId, type Storage, withStorage } from '../storage.ts';
 
 interface Flags extends RunFlags {
   damage?: string[];
@@ -59,92 +60,109 @@ export function define(command: Command): void {
   command.action((flags: Flags) => withStorage(command, (storage) => adapt(command, flags, storage)));
 }
 
-async function adapt(command: Command, flags: Flags, { store, library }: Storage): Promise<void> {
-  if (flags.report) await checkWritable(flags.report);
-  if (flags.resume) refuseBesideResume(command, ['damage']);
-  const resumed = flags.resume === undefined ? undefined : store.runs.resumable(flags.resume);
-  const file = await loadRigFile(flags.rig ?? (resumed ? rigToResumeOn(resumed) : 'sim'));
-  const spec = flags.damage?.join(',') ?? (resumed ? lastDamageOf(resumed) : 'none');
-  const damage = parseDamage(spec, file.joints.length);
+async function adapt(command: Command, given: Flags, storage: Storage): Promise<void> {
+  const { store } = storage;
+  if (given.report) await checkWritable(given.report, '.html', '.htm');
+  if (given.resume) refuseBesideResume(command, ['damage']);
+  const resumed = given.resume ? store.runs.resumable(runId(store, given.resume)) : undefined;
+  // The arm is as the earlier run left it, unless the user says otherwise.
+  const earlier = given.continueFrom ? store.runs.get(runId(store, given.continueFrom)) : resumed;
+  const flags = { ...given, seed: given.seed ?? earlier?.seed, continueFrom: given.continueFrom && earlier?.id };
+  const file = await loadRigFile(flags.rig ?? (earlier ? rigToResumeOn(earlier) : 'sim'));
+  const specs = flags.damage ?? [earlier ? lastDamageOf(earlier) : 'none'];
+  const damage = specs.flatMap((spec) => parseRigDamage(file, spec));
+  checkDamage(damage, file.joints.length);
 
-  const made: Run[] = [];
-  let archive: Archive | undefined;
-  const work = async (session: Session): Promise<void> => {
-    if (resumed) requireSameArm(resumed, session.rig);
+  const work = async (session: Session): Promise<RunSource[]> => {
+    if (earlier) requireSameArm(earlier, session.rig);
     const job = resumed
-      ? { runs: [resumed], archive: await library.get(resumed.archive) }
-      : await plan(command, flags, session, store, library);
-    archive = job.archive;
-    await execute({ ...job, damage }, session, store, made);
+      ? { runs: [resumed], archive: await storage.library.get(resumed.archive) }
+      : await plan(command, flags, session, storage);
+    const made: RunSource[] = [];
+    try {
+      await execute({ ...job, damage }, session, store, (source) => made.push(source));
+      return made;
+    } finally {
+      present(
+        command,
+        flags,
+        job.runs,
+        made.map(({ run }) => run),
+      );
+    }
   };
-  try {
-    await withRig(command, file, work, resumed?.seed ?? flags.seed);
-  } finally {
-    const several = (flags.target?.length ?? 1) > 1;
-    if (made.length > 0) printResult(command, several ? made : made[0], () => made.map(outcomeText).join('\n\n'));
-    for (const { id } of made.filter(canResume)) note(`To carry on: limber adapt --resume ${id}`);
-  }
-  if (made.some(({ status }) => status !== 'recovered')) process.exitCode = 1;
-  if (flags.report) {
-    const { writeRunReport } = await import('../../figures/run-report.tsx');
-    await writeRunReport(
-      flags.report,
-      made.map((run) => ({ run, archive, history: store.runs.historyOf(run) })),
-    );
-  }
+  // A simulated tracker must not repeat the noise of the trials before.
+  const noiseSeed = (flags.seed ?? 0) + (earlier ? (earlier.inherited ?? 0) + earlier.trials.length : 0);
+  const made = await withRig(command, file, work, { seed: flags.seed, noiseSeed });
+  if (made.some(({ run }) => run.status !== 'recovered')) process.exitCode = 1;
+  if (flags.report) await (await import('../../figures/run-report.tsx')).writeRunReport(flags.report, made);
 }
 
 async function plan(
   command: Command,
   flags: Flags,
   { rig, signal }: Session,
-  store: Store,
-  library: ArchiveLibrary,
+  { library }: Storage,
 ): Promise<Omit<Job, 'damage'>> {
   const { geometry } = rig;
   const { strategy, tolerance, maxTrials, seed, label } = flags;
-  const settings = givenSettings(command, strategySettingsSchema);
-  if (flags.continueFrom) requireSameArm(store.runs.get(flags.continueFrom), rig);
-  const runs = (flags.target ?? [defaultTarget(geometry)]).map((target) =>
-    createRun(rig, { target, strategy, settings, tolerance, maxTrials, seed, label }),
-  );
   if (strategy === 'external')
     throw new LimberError('bad-input', 'An external run is driven over REST: see `limber serve`.');
+  const options = {
+    strategy,
+    tolerance,
+    maxTrials,
+    seed,
+    label,
+    settings: givenSettings(command, strategySettingsSchema),
+  };
+  const runs = (flags.target ?? [defaultTarget(geometry)]).map((target) => createRun(rig, { ...options, target }));
 
   const { id, archive } = flags.archive
     ? await keepArchive(library, flags.archive, geometry)
     : await library.built({ geometry, signal, onProgress: progress('Building the archive') });
-  return {
-    archive,
-    runs: runs.map((run, index) => ({ ...run, archive: id, continueFrom: runs[index - 1]?.id ?? flags.continueFrom })),
-  };
+  for (const [index, run] of runs.entries()) {
+    run.archive = id;
+    run.continueFrom = runs[index - 1]?.id ?? flags.continueFrom;
+  }
+  return { archive, runs };
 }
 
+/** Hands over each run as it begins, so that the caller has it even if it ends in an error. */
 async function execute(
   { runs, archive, damage }: Job,
   { rig, signal, enable }: Session,
   store: Store,
-  made: Run[],
+  onBegin: (source: RunSource) => void,
 ): Promise<void> {
   rig.requireFrame();
   await enable();
   for (const warning of roomWarnings(damage, rig.geometry)) note(warning);
-  await rig.setDamage(damage);
   for (const planned of runs) {
     signal.throwIfAborted();
     const history = store.runs.historyOf(planned);
-    const run = canResume(planned)
-      ? store.runs.resume(planned.id)
-      : { ...planned, damage: formatDamage(damage), inherited: history.length };
-    made.push(run);
-    note(openingText(run));
+    const run = canResume(planned) ? store.runs.resume(planned.id) : { ...planned, inherited: history.length };
+    onBegin({ run, archive, history });
+    note(openingText({ ...run, damage: formatDamage(damage) }));
     await finishRun(rig, run, {
       archive,
       history,
+      damage,
       record: store.runs.save,
       onAttempt: (attempt) => note(attemptText(attempt)),
     });
     store.runs.leavePaused(run);
     if (run.status === 'paused') return;
   }
+}
+
+function present(command: Command, flags: Flags, planned: readonly Run[], made: Run[]): void {
+  const last = made.at(-1);
+  if (!last) return;
+  printResult(command, planned.length > 1 ? made : last, () => made.map(outcomeText).join('\n\n'));
+  if (canResume(last)) note(`To carry on: limber adapt --resume ${last.id}${rigWords(flags)}`);
+  const left = planned.slice(made.length).map(({ target }) => ` --target ${target.x},${target.y}`);
+  if (left.length === 0) return;
+  const terms = ` --strategy ${last.strategy} --tolerance ${last.tolerance} --max-trials ${last.maxTrials}`;
+  note(`For the other targets: limber adapt --continue-from ${last.id}${rigWords(flags)}${terms}${left.join('')}`);
 }

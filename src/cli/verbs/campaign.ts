@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { LimberError } from '../../../base/errors.ts';
 import type { Point } from '../../../base/plane.ts';
@@ -11,6 +10,7 @@ import { createCampaign } from '../../runs/campaign/plan.ts';
 import { runCampaign } from '../../runs/campaign/run.ts';
 import { campaignResult } from '../../runs/campaign/statistics.ts';
 import { campaignCsv } from '../../runs/export.ts';
+import { requireSameArm } from '../../runs/run.ts';
 import { readTargets } from '../../tables/targets.ts';
 import { decimal, integer, point, repeated } from '../arguments.ts';
 import { note, printResult, progress, table } from '../output.ts';
@@ -21,6 +21,7 @@ import {
   type RunFlags,
   refuseBesideResume,
   rigToResumeOn,
+  rigWords,
   strategyName,
 } from '../run-options.ts';
 import { givenSettings } from '../settings.ts';
@@ -64,9 +65,8 @@ async function act(command: Command, flags: Flags, storage: Storage): Promise<vo
   const { out, report, workers } = flags;
   if (workers !== undefined && (workers < 1 || workers > MAX_WORKERS))
     throw new LimberError('bad-input', `Expected 1 to ${MAX_WORKERS} workers, found ${workers}.`);
-  if (out && extname(out).toLowerCase() !== '.csv')
-    throw new LimberError('bad-input', `Expected --out to name a .csv file, found ${out}.`);
-  for (const path of [out, report]) if (path) await checkWritable(path);
+  if (out) await checkWritable(out, '.csv');
+  if (report) await checkWritable(report, '.html', '.htm');
 
   if (flags.resume) refuseBesideResume(command, ['out', 'workers']);
   const stored = flags.resume === undefined ? undefined : store.campaigns.get(flags.resume);
@@ -123,6 +123,7 @@ async function execute(
   { rig, signal, enable }: Session,
   storage: Storage,
 ): Promise<Campaign> {
+  requireSameArm(planned, rig);
   rig.requireFrame();
   await enable();
   const campaign = flags.resume ? storage.store.campaigns.resume(planned.id) : planned;
@@ -137,12 +138,13 @@ async function execute(
   } finally {
     if (campaign.status !== 'finished')
       note(
-        `${campaign.done} of ${campaign.total} runs are stored. To carry on: limber campaign --resume ${campaign.id}`,
+        `${campaign.done} of ${campaign.total} runs are stored. To carry on: limber campaign --resume ${campaign.id}${rigWords(flags)}`,
       );
   }
 }
 
 function describe({ id, done, byStrategy, tolerance, maxTrials }: CampaignResult): string {
+  const lost = byStrategy.reduce((left, { runs }) => left - runs, done);
   const estimate = ({ value, low, high }: Estimate, show: (value: number) => string): string =>
     `${show(value)} (${show(low)}–${show(high)})`;
   const error = (metres: number | null): string => (metres === null ? '' : centimetres(metres));
@@ -157,7 +159,7 @@ function describe({ id, done, byStrategy, tolerance, maxTrials }: CampaignResult
     ...[group.meanDistance, group.meanTrueDistance].map(error),
   ];
   return [
-    `${id}: ${done} runs, to within ${toleranceWords(tolerance)}`,
+    `${id}: ${done} runs, to within ${toleranceWords(tolerance)}${lost > 0 ? `; ${lost} lost, for reasons that \`limber runs show\` gives` : ''}`,
     table([
       ['strategy', 'runs', 'success', 'mean trials', 'median', '90th percentile', 'measured error', 'true error'],
       ...byStrategy.map(row),

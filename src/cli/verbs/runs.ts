@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { LimberError } from '../../../base/errors.ts';
-import { writeUserFile } from '../../../platform/files.ts';
+import { checkWritable, writeUserFile } from '../../../platform/files.ts';
 import type { Run, RunSummary } from '../../api/runs.ts';
 import { centimetres, pointWords } from '../../plots/words.ts';
 import type { Replay } from '../../runs/replay.ts';
@@ -9,7 +9,7 @@ import { attemptsOf } from '../../runs/run.ts';
 import { integer } from '../arguments.ts';
 import { globalOptions, note, printResult, table } from '../output.ts';
 import { attemptText, openingText, outcomeText } from '../run-text.ts';
-import { type Storage, withStorage } from '../storage.ts';
+import { runId, type Storage, withStorage } from '../storage.ts';
 
 interface Context extends Storage {
   command: Command;
@@ -41,8 +41,7 @@ export function define(runs: Command): void {
 }
 
 function namedRun({ command, store }: Context): Run {
-  const [id] = command.args;
-  return store.runs.get(id === 'last' ? (store.runs.list({ limit: 1 }).items[0]?.id ?? id) : id);
+  return store.runs.get(runId(store, command.args[0]));
 }
 
 function list({ command, store }: Context): void {
@@ -79,6 +78,7 @@ async function exportRun(context: Context): Promise<void> {
   const { out, report, format = impliedFormat(command, out) } = command.opts<ExportFlags>();
   const run = namedRun(context);
   if (report) {
+    await checkWritable(report, '.html', '.htm');
     const { writeRunReport } = await import('../../figures/run-report.tsx');
     const archive = run.archive ? await library.get(run.archive) : undefined;
     await writeRunReport(report, [{ run, archive, history: store.runs.historyOf(run) }]);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { minIndex } from 'd3-array';
 import { hasCode, LimberError } from '../../../base/errors.ts';
 import { distance, type Point } from '../../../base/plane.ts';
 import { Random } from '../../../base/random.ts';
@@ -6,7 +7,7 @@ import { parseDamage } from '../../../hal/model/damage.ts';
 import { angleOfGene, type Controller } from '../../../hal/model/kinematics.ts';
 import type { Lease } from '../../../hal/rig/lease.ts';
 import type { Campaign } from '../../api/campaigns.ts';
-import { controllerAt, nearestElite } from '../../archive/archive.ts';
+import { type Archive, controllerAt } from '../../archive/archive.ts';
 import { strategyOf } from '../adapt.ts';
 import { RunLoop } from '../loop.ts';
 import { archiveOf, type CampaignContext, finishCells, update } from './context.ts';
@@ -17,6 +18,7 @@ const POLL_MS = 1000;
 const PATIENCE_MINUTES = 30;
 /** One wild reading is not drift. */
 const REFERENCE_READINGS = 3;
+const REFERENCE_CANDIDATES = 5000;
 
 /** Runs cells on one arm, with nobody watching. */
 export async function runPhysical(campaign: Campaign, cells: readonly Cell[], context: CampaignContext): Promise<void> {
@@ -45,25 +47,19 @@ class Shift {
     const archiveFor = (seed: number): ReturnType<typeof archiveOf> =>
       archiveOf(campaign, seed, context.rig.geometry, context);
     for (const seed of new Set(cells.map((cell) => cell.seed))) await archiveFor(seed);
-    // The tracker must see the targets anyway, so it sees this pose too.
     const { archive } = await archiveFor(campaign.seed);
-    const reference =
-      campaign.reference?.controller ?? controllerAt(archive, nearestElite(archive, campaign.targets[0]));
+    const reference = campaign.reference?.controller ?? (await this.chooseReference(archive));
 
     // Shuffled, so that wear and warming favour no strategy.
     for (const cell of new Random(campaign.seed, 'order').shuffled(cells)) {
       await this.waitFor(() => this.warmServo());
       await this.checkReference(reference);
-      await this.run(cell, reference, await archiveFor(cell.seed));
+      await this.run(cell, await archiveFor(cell.seed));
     }
     await this.checkReference(reference);
   }
 
-  private async run(
-    cell: Cell,
-    reference: Controller,
-    { id, archive }: Awaited<ReturnType<typeof archiveOf>>,
-  ): Promise<void> {
+  private async run(cell: Cell, { id, archive }: Awaited<ReturnType<typeof archiveOf>>): Promise<void> {
     const { campaign, arm, context } = this;
     const { rig, store, signal, onAttempt, chooserFor = strategyOf } = context;
     const run = runOfCell(rig, campaign, cell, id);
@@ -73,22 +69,36 @@ class Shift {
       record: store.runs.save,
       onAttempt,
     });
-    try {
-      await arm.moveTo(reference.map(angleOfGene), signal, parseDamage(cell.damage, reference.length));
-    } catch (error) {
-      if (!hasCode(error, 'refused')) throw error;
-      await loop.setStatus('cancelled', `The damage could not be injected. ${error.message}`);
-    }
+    await arm.recordDamage(parseDamage(cell.damage, run.geometry.links.length));
     await loop.finish(signal);
     if (run.status === 'cancelled') signal?.throwIfAborted();
     if (run.status === 'paused') await loop.setStatus('cancelled', run.reason);
     finishCells(campaign, [cell], [run], context);
   }
 
+  /** The elite nearest the first target that the guard allows. The tracker must see the targets, so it sees this too. */
+  private async chooseReference(archive: Archive): Promise<Controller> {
+    const { campaign, arm, context } = this;
+    const distances = archive.x.map((x, elite) => distance({ x, y: archive.y[elite] }, campaign.targets[0]));
+    await arm.recordDamage([]);
+    for (let tried = 1; ; tried++) {
+      const elite = minIndex(distances);
+      const controller = controllerAt(archive, elite);
+      try {
+        await arm.moveTo(controller.map(angleOfGene), context.signal);
+        return controller;
+      } catch (error) {
+        if (!hasCode(error, 'refused') || tried === REFERENCE_CANDIDATES) throw error;
+        distances[elite] = Infinity;
+        await sleep(0);
+      }
+    }
+  }
+
   /** Repairs the arm, and throws if its tip is no longer where this controller first put it. */
   private async checkReference(controller: Controller): Promise<void> {
     const { campaign, arm, context } = this;
-    await arm.moveTo(controller.map(angleOfGene), context.signal, []);
+    await arm.recordDamage([]);
     let drift = 0;
     for (let reading = 0; reading < REFERENCE_READINGS; reading++) {
       const position = await this.measure(controller);

@@ -1,9 +1,9 @@
 import { LimberError } from '../../../base/errors.ts';
 import { distance, type Point } from '../../../base/plane.ts';
 import { validate } from '../../../base/validate.ts';
-import { formatDamage, PAPER_DAMAGES, parseDamage } from '../../../hal/model/damage.ts';
+import { formatDamage, PAPER_DAMAGES } from '../../../hal/model/damage.ts';
 import type { Rig } from '../../../hal/rig.ts';
-import type { RigFile } from '../../../hal/rig-file.ts';
+import { parseRigDamage, type RigFile } from '../../../hal/rig-file.ts';
 import {
   type Campaign,
   type CampaignOptionsInput,
@@ -29,10 +29,11 @@ export interface Cell {
 export type Terms = Pick<Campaign, 'id' | 'settings' | 'tolerance' | 'maxTrials' | 'label'>;
 
 /** Checks the options, and gives a campaign that has made no run yet. */
-export function createCampaign({ name, geometry }: RigFile, input: CampaignOptionsInput): Campaign {
+export function createCampaign(file: RigFile, input: CampaignOptionsInput): Campaign {
+  const { name, geometry } = file;
   const options = validate(campaignOptionsSchema, input, 'campaign options');
   const specs = options.damages.flatMap((spec) => (spec.trim().toLowerCase() === 'paper' ? PAPER_DAMAGES : spec));
-  const damages = [...new Set(specs.map((spec) => formatDamage(parseDamage(spec, geometry.links.length))))];
+  const damages = [...new Set(specs.map((spec) => formatDamage(parseRigDamage(file, spec))))];
   const strategies = [...new Set(options.strategies)];
   const targets = options.targets ?? [defaultTarget(geometry)];
   for (const target of targets) checkTarget(target, geometry);
@@ -47,6 +48,7 @@ export function createCampaign({ name, geometry }: RigFile, input: CampaignOptio
     targets,
     strategies,
     rig: name,
+    geometry,
     total,
     done: 0,
     createdAt: now(),

@@ -1,7 +1,7 @@
-import { LimberError, messageOf } from '../../../base/errors.ts';
+import { messageOf } from '../../../base/errors.ts';
 import { isSimulated } from '../../../hal/open-rig.ts';
 import type { Campaign } from '../../api/campaigns.ts';
-import { statusAfter } from '../run.ts';
+import { requireSameArm, statusAfter } from '../run.ts';
 import { now } from '../trial.ts';
 import { type CampaignContext, update } from './context.ts';
 import { runPhysical } from './physical.ts';
@@ -18,8 +18,7 @@ export async function runCampaign(campaign: Campaign, context: CampaignContext):
     update(campaign, { status, reason, endedAt: now() }, context);
   update(campaign, {}, context);
   try {
-    if (file.name !== campaign.rig)
-      throw new LimberError('wrong-state', `${campaign.id} was begun on the rig ${campaign.rig}, not on ${file.name}.`);
+    requireSameArm(campaign, context.rig);
     const finished = store.campaigns.finishedCells(campaign.id);
     const cells = cellsOf(campaign).filter(({ index }) => !finished.has(index));
     await (isSimulated(file) ? runSimulated : runPhysical)(campaign, cells, context);

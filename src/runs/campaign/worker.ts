@@ -24,9 +24,13 @@ const methods = {
       const noiseSeed = new Random(seed, damage, target.x, target.y).uint32();
       const { rig } = await assembleRig(file, { seed, noiseSeed });
       await rig.connect();
-      await rig.setDamage(parseDamage(damage, file.joints.length));
       await rig.enable();
-      runs.push(await finishRun(rig, runOfCell(rig, terms, cell, current.id), current));
+      runs.push(
+        await finishRun(rig, runOfCell(rig, terms, cell, current.id), {
+          ...current,
+          damage: parseDamage(damage, file.joints.length),
+        }),
+      );
     }
     return runs;
   },

@@ -20,12 +20,12 @@ export class CampaignStore {
   /** Commits a campaign's state, together with whatever `alongside` writes. */
   save(campaign: Campaign, alongside?: () => void): void {
     const { database } = this;
-    const { damages, targets, settings, ...rest } = campaign;
+    const { geometry, damages, targets, settings, ...rest } = campaign;
     const write = (owner: string | null): void => {
       const summary = JSON.stringify(rest);
       if (database.run('UPDATE campaigns SET owner = ?, summary = ? WHERE id = ?', owner, summary, campaign.id) === 0) {
         const sql = 'INSERT INTO campaigns (id, owner, summary, plan) VALUES (?, ?, ?, ?)';
-        database.run(sql, campaign.id, owner, summary, JSON.stringify({ damages, targets, settings }));
+        database.run(sql, campaign.id, owner, summary, JSON.stringify({ geometry, damages, targets, settings }));
       }
       alongside?.();
     };

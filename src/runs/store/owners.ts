@@ -45,7 +45,9 @@ export class Owners {
     if (owner === this.token) return !this.dropped.has(id);
     const path = join(this.folder, owner);
     try {
-      return isLocked(path);
+      if (isLocked(path)) return true;
+      rmSync(path, { force: true });
+      return false;
     } catch (error) {
       if (existsSync(path)) throw asLimberError(error, 'store-failed');
       return false;

@@ -107,6 +107,7 @@ export class RunStore {
     const run = this.get(id);
     if (this.owners.isHeld(id, this.row(id).owner))
       throw new LimberError('busy', `${id} is ${run.status} in a process that is still there.`);
+    if (run.campaign) throw new LimberError('wrong-state', `${id} is part of ${run.campaign}. Resume that instead.`);
     if (!canResume(run)) throw new LimberError('wrong-state', `${id} is ${run.status}, so it cannot be resumed.`);
     return run;
   }
