@@ -1,12 +1,29 @@
 // Matrices are flat and row-major, and results are written in place: callers run these thousands of times a step.
 
-/** Adds `rows·rowsᵀ` to the lower triangle of `sum`, for `size` rows of `width` numbers. */
+/** Adds `rows·rowsᵀ` to the lower triangle of `sum`, for an even number `size` of rows of `width` numbers. */
 export function addGram(sum: Float64Array, rows: Float64Array, size: number, width: number): void {
-  for (let row = 0; row < size; row++) {
-    for (let column = 0; column <= row; column++) {
-      let dot = 0;
-      for (let a = row * width, b = column * width, end = a + width; a < end; a++, b++) dot += rows[a] * rows[b];
-      sum[row * size + column] += dot;
+  // Two rows by two at a time halves the loads.
+  for (let row = 0; row < size; row += 2) {
+    for (let column = 0; column <= row; column += 2) {
+      let topLeft = 0;
+      let topRight = 0;
+      let bottomLeft = 0;
+      let bottomRight = 0;
+      for (let a = row * width, b = column * width, end = a + width; a < end; a++, b++) {
+        const top = rows[a];
+        const bottom = rows[a + width];
+        const left = rows[b];
+        const right = rows[b + width];
+        topLeft += top * left;
+        topRight += top * right;
+        bottomLeft += bottom * left;
+        bottomRight += bottom * right;
+      }
+      const at = row * size + column;
+      sum[at] += topLeft;
+      sum[at + 1] += topRight;
+      sum[at + size] += bottomLeft;
+      sum[at + size + 1] += bottomRight;
     }
   }
 }

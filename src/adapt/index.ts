@@ -12,8 +12,8 @@ import { VisualServo } from './visual-servo.ts';
 
 const STRATEGIES: Record<StrategyName, (task: Task) => Strategy> = {
   'mboa-position': (task) => new MboaPosition(task),
-  mboa: (task) => new Mboa(task, (variance) => variance),
-  'mboa-ucb': (task) => new Mboa(task, Math.sqrt),
+  mboa: (task) => new Mboa(task, 'σ²'),
+  'mboa-ucb': (task) => new Mboa(task, 'σ'),
   'visual-servo': (task) => new VisualServo(task),
   random: (task) => new RandomElites(task),
 };

@@ -15,10 +15,10 @@ export class Mboa implements Strategy {
   private readonly measurements: { controller: Controller; score: number }[] = [];
   private process?: MapProcess;
 
-  /** `uncertainty` turns the variance σ² into what κ weighs: σ² itself, or σ. */
+  /** The acquisition is `μ + κ·uncertainty`. */
   constructor(
     private readonly task: Task,
-    private readonly uncertainty: (variance: number) => number,
+    private readonly uncertainty: 'σ²' | 'σ',
   ) {
     this.pool = new ElitePool(task.archive);
     this.prior = intactScores(task.archive, task.target);
@@ -46,8 +46,12 @@ export class Mboa implements Strategy {
       this.process.add(intact, score + distance(intact, target));
     }
     const { mean, variance } = this.process;
-    const values = mean.map((value, elite) => value + settings.kappa * this.uncertainty(variance[elite]));
-    return { label: 'acquisition', values };
+    const values = mean.slice();
+    const rooted = this.uncertainty === 'σ';
+    for (let elite = 0; elite < values.length; elite++) {
+      values[elite] += settings.kappa * (rooted ? Math.sqrt(variance[elite]) : variance[elite]);
+    }
+    return { label: `acquisition μ + κ${this.uncertainty}`, values };
   }
 
   private intactPosition(controller: Controller): Point {

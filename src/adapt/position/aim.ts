@@ -3,18 +3,26 @@ import { clamp, radians } from '../../../base/plane.ts';
 import { visitGaps } from '../../../hal/model/collisions.ts';
 import { type Angles, armLength } from '../../../hal/model/geometry.ts';
 import type { Task } from '../strategy.ts';
-import { type ArmModel, Chain, jointAngles } from './arm-model.ts';
+import { type ArmModel, Chain, guardedAngles } from './arm-model.ts';
 import type { Member } from './ensemble.ts';
 
 const LIMIT = Math.PI / 2;
 /** What a pose keeps clear of obstacles, in metres, and of the stops. */
-const CLEARANCE = 0.008;
+const CLEARANCE = 0.005;
 const STOP_MARGIN = radians(2);
+/** Using up all of the clearance costs 0.3 of a hit. */
+const TRESPASS = 0.3 / CLEARANCE ** 2;
+/** Radians. */
 const LONGEST_STEP = 0.5;
-const POWER = 0.3;
-const OVER = 1.3;
-const DAMP = 0.02;
-const WIDTH = 0.8;
+/** Reweighted steps fall short, so all but the first are lengthened. */
+const OVERSHOOT = 1.3;
+/** As a share of the arm's length. */
+const DAMPING = 0.02;
+
+/** The nearest angle that a gene can command. */
+export function withinRange(angle: number): number {
+  return clamp(angle, -LIMIT, LIMIT);
+}
 
 /** A command and how good it is. */
 export interface Shot {
@@ -23,8 +31,9 @@ export interface Shot {
 }
 
 /**
- * Improves a command for a whole ensemble. A miss `d` is worth `(1 + d²/s²)^−p`, with `s` about the tolerance: a hit counts
- * most, and a near miss, which makes the next trial easy, counts too. Reweighted Gauss-Newton steps raise the mean worth.
+ * Improves a command for a whole ensemble. A miss `d` is worth `1/√(1 + d²/tolerance²)`: a hit counts most, and a near
+ * miss, which makes the next trial easy, counts too. Reweighted Gauss-Newton steps raise the mean worth, less the costs
+ * of a rough pose and of trespass.
  */
 export class Aim {
   private readonly chain: Chain;
@@ -32,7 +41,6 @@ export class Aim {
   private readonly gradient: Float64Array;
   private readonly rowX: Float64Array;
   private readonly rowY: Float64Array;
-  private readonly length: number;
 
   /** The poses of the `guarded` arms are kept clear of stops and collisions. */
   constructor(
@@ -40,7 +48,6 @@ export class Aim {
     private readonly members: readonly Member[],
     private readonly guarded: readonly ArmModel[],
     private readonly smoothness = task.settings.smoothness,
-    private readonly clearance = CLEARANCE,
   ) {
     const joints = task.geometry.links.length;
     this.chain = new Chain(joints);
@@ -48,7 +55,6 @@ export class Aim {
     this.gradient = new Float64Array(joints);
     this.rowX = new Float64Array(joints);
     this.rowY = new Float64Array(joints);
-    this.length = armLength(task.geometry);
   }
 
   rate(command: Angles): Shot {
@@ -64,15 +70,15 @@ export class Aim {
       this.hessian.fill(0);
       this.gradient.fill(0);
       const { worth, stiffness } = this.addMisses(command);
-      const value = worth - this.addRoughness(command) - this.addTrespass(command, stiffness);
+      const value = worth - this.addRoughness(command) - this.addTrespass(command);
       const gained = value - best.value;
       if (gained > 0) best = { command, value };
       if (iteration === iterations || Math.abs(gained) < 1e-4 * Math.abs(value)) return best;
       if (gained > 0) {
         step = this.solve(command, stiffness);
-        reach = Math.min(iteration ? OVER : 1, LONGEST_STEP / Math.max(...step.map(Math.abs)));
+        reach = Math.min(iteration ? OVERSHOOT : 1, LONGEST_STEP / Math.max(...step.map(Math.abs)));
       } else reach /= 3;
-      command = best.command.map((angle, joint) => clamp(angle + reach * step[joint], -LIMIT, LIMIT));
+      command = best.command.map((angle, joint) => withinRange(angle + reach * step[joint]));
     }
   }
 
@@ -81,7 +87,7 @@ export class Aim {
     const { chain, hessian, gradient, rowX, rowY } = this;
     const { target, tolerance } = this.task;
     const joints = command.length;
-    const scale = (WIDTH * tolerance) ** 2;
+    const scale = tolerance ** 2;
     let worth = 0;
     let stiffness = 0;
     for (const { arm, weight } of this.members) {
@@ -89,8 +95,8 @@ export class Aim {
       const missX = target.x - tip.x;
       const missY = target.y - tip.y;
       const spread = scale + missX * missX + missY * missY;
-      const share = weight * Math.exp(POWER * Math.log(scale / spread));
-      const pull = (2 * POWER * share) / spread;
+      const share = weight * Math.sqrt(scale / spread);
+      const pull = share / spread;
       worth += share;
       stiffness += pull;
       for (let joint = 0; joint < joints; joint++) {
@@ -122,30 +128,28 @@ export class Aim {
     return roughness;
   }
 
-  /** Each gap that is too small pulls like a miss of that depth. */
-  private addTrespass(command: Angles, stiffness: number): number {
-    const { geometry } = this.task;
-    const { rowX: slope } = this;
+  /** The squared depth by which a pose comes too near a stop or an obstacle. */
+  private addTrespass(command: Angles): number {
+    const { hessian, gradient, rowX: slope } = this;
     const joints = command.length;
     let cost = 0;
     const push = (depth: number): void => {
-      cost += 0.02 * (depth / CLEARANCE) ** 2;
+      cost += TRESPASS * depth * depth;
       for (let joint = 0; joint < joints; joint++) {
-        this.gradient[joint] += stiffness * depth * slope[joint];
+        gradient[joint] += 2 * TRESPASS * depth * slope[joint];
         for (let other = 0; other <= joint; other++) {
-          this.hessian[joint * joints + other] += stiffness * slope[joint] * slope[other];
+          hessian[joint * joints + other] += 2 * TRESPASS * slope[joint] * slope[other];
         }
       }
     };
     for (const arm of this.guarded) {
-      const angles = jointAngles(arm, command);
-      const lever = this.length / 3;
-      for (const [joint, { min, max }] of geometry.stops.entries()) {
+      const angles = guardedAngles(arm, command);
+      for (const [joint, { min, max }] of this.task.geometry.stops.entries()) {
         const excess = angles[joint] - clamp(angles[joint], min + STOP_MARGIN, max - STOP_MARGIN);
         const gain = arm.parameters[3 * joint + 1];
         if (excess === 0 || Math.abs(gain) < 0.05) continue;
-        slope.fill(0)[joint] = -Math.sign(excess) * gain * lever;
-        push(Math.abs(excess) * lever);
+        slope.fill(0)[joint] = (-Math.sign(excess) * gain * CLEARANCE) / STOP_MARGIN;
+        push((Math.abs(excess) * CLEARANCE) / STOP_MARGIN);
       }
       const depth = this.depth(angles);
       if (depth === 0) continue;
@@ -161,9 +165,9 @@ export class Aim {
   private depth(angles: Angles): number {
     let squared = 0;
     const add = (gap: number): void => {
-      if (gap < this.clearance) squared += (this.clearance - gap) ** 2;
+      if (gap < CLEARANCE) squared += (CLEARANCE - gap) ** 2;
     };
-    visitGaps(this.task.geometry, angles, add, this.clearance);
+    visitGaps(this.task.geometry, angles, add, CLEARANCE);
     return Math.sqrt(squared);
   }
 
@@ -171,7 +175,7 @@ export class Aim {
   private solve(command: Angles, stiffness: number): number[] {
     const { hessian, gradient } = this;
     const joints = command.length;
-    const damping = stiffness * this.length * (DAMP * DAMP * this.length);
+    const damping = stiffness * (DAMPING * armLength(this.task.geometry)) ** 2;
     for (let joint = 0; joint < joints; joint++) {
       const pinned = Math.abs(command[joint]) > LIMIT - 1e-6 && command[joint] * gradient[joint] > 0;
       hessian[joint * joints + joint] += pinned ? damping * 1e12 : damping;

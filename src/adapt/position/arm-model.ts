@@ -1,6 +1,8 @@
 import type { Point } from '../../../base/plane.ts';
-import type { Angles } from '../../../hal/model/geometry.ts';
+import { collides, withinStops } from '../../../hal/model/collisions.ts';
+import type { Angles, Geometry } from '../../../hal/model/geometry.ts';
 import { matern } from '../map-process.ts';
+import { MODES } from './priors.ts';
 
 export interface Measurement {
   command: Angles;
@@ -9,6 +11,8 @@ export interface Measurement {
 
 /** One guess at the damaged arm: `tip = kinematics(gain·command + offset) + Σ weightᵢ·k(command, anchorᵢ)`. */
 export interface ArmModel {
+  /** For each joint, an index into `MODES`. */
+  modes: readonly number[];
   /** For each joint in turn: its offset, its gain and the length of its link. */
   parameters: number[];
   anchors: readonly Measurement[];
@@ -30,17 +34,25 @@ export function similarity(a: Angles, b: Angles): number {
   return matern(Math.sqrt(squared / a.length), RESIDUAL_SCALE);
 }
 
-export function jointAngles({ parameters }: ArmModel, command: Angles): number[] {
-  return command.map((angle, joint) => parameters[3 * joint] + parameters[3 * joint + 1] * angle);
+/** The pose that the guard would check: it allows for faults, but not for the small errors of a sound joint. */
+export function guardedAngles({ modes, parameters }: ArmModel, command: Angles): number[] {
+  return command.map((angle, joint) => {
+    const { offsetSpread, gainSpread } = MODES[modes[joint]];
+    return (offsetSpread ? parameters[3 * joint] : 0) + (gainSpread ? parameters[3 * joint + 1] : 1) * angle;
+  });
 }
 
-/** Forward kinematics into buffers that are used again and again. */
+export function isAllowed(geometry: Geometry, arm: ArmModel, command: Angles, margin = 0): boolean {
+  const angles = guardedAngles(arm, command);
+  return withinStops(geometry, angles) && !collides(geometry, angles, margin);
+}
+
+/** Forward kinematics into buffers: each call overwrites the result of the one before. */
 export class Chain {
   /** The base, each further joint, and the tip. */
   readonly x: Float64Array;
   readonly y: Float64Array;
-  /** The tip, with the residual after `predict`. */
-  readonly tip: Point = { x: 0.5, y: 0.5 };
+  private readonly tip: Point = { x: 0, y: 0 };
   private similarities: number[] = [];
   private similarTo?: { command: Angles; anchors: ArmModel['anchors'] };
 
@@ -49,6 +61,7 @@ export class Chain {
     this.y = new Float64Array(joints + 1);
   }
 
+  /** The tip without the residual. */
   place(parameters: readonly number[], command: Angles): Point {
     let heading = 0;
     let x = 0;
@@ -67,6 +80,7 @@ export class Chain {
 
   predict({ parameters, anchors, weights }: ArmModel, command: Angles): Point {
     const tip = this.place(parameters, command);
+    // The members of an ensemble are asked about one command in turn, and most share their anchors.
     if (this.similarTo?.command !== command || this.similarTo.anchors !== anchors) {
       this.similarTo = { command, anchors };
       this.similarities = anchors.map((anchor) => similarity(command, anchor.command));

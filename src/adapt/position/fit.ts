@@ -49,11 +49,13 @@ export class Fitter {
     this.jacobian = new Float64Array(size * width);
     this.covariance = new Float64Array(size * size);
     const similarities = measurements.map((a) => measurements.map((b) => similarity(a.command, b.command)));
-    this.errorCovariances = priors.conditions.map(({ noise, residual }) => {
+    this.errorCovariances = priors.conditions.map(({ noise, residual, drift }) => {
       const matrix = new Float64Array(size * size);
       for (let row = 0; row < size; row++) {
+        // Drift is a random walk back from the present, so that old readings count for less.
+        const age = measurements.length - 1 - (row >> 1);
         for (let column = row % 2; column <= row; column += 2) {
-          matrix[row * size + column] = residual ** 2 * similarities[row >> 1][column >> 1];
+          matrix[row * size + column] = residual ** 2 * similarities[row >> 1][column >> 1] + drift ** 2 * age;
         }
         matrix[row * size + row] += noise ** 2;
       }
@@ -107,8 +109,8 @@ export class Fitter {
     // The linear model flatters a fit that has not converged.
     logWeight -= (turn / 0.1) ** 2;
     const variance = this.priors.conditions[condition].residual ** 2;
-    const weights: number[] = [];
-    for (let row = 0; row < size; row++) weights.push(variance * innovation[row]);
+    const weights = new Array<number>(size);
+    for (let row = 0; row < size; row++) weights[row] = variance * innovation[row];
     return { modes, condition, parameters, anchors: this.measurements, weights, logWeight };
   }
 
@@ -147,10 +149,13 @@ export class Fitter {
   /** Moves the parameters toward `μ + σAᵀK⁻¹r`. Returns the furthest that the whole step would turn a link. */
   private advance(parameters: number[], share: number): number {
     const { jacobian, innovation, mean, spread, step } = this;
+    const size = innovation.length;
     const width = parameters.length;
     for (let at = 0; at < width; at++) {
       let u = 0;
-      for (let row = 0; row < innovation.length; row++) u += jacobian[row * width + at] * innovation[row];
+      for (let row = 0, entry = at; row < size; row += 2, entry += 2 * width) {
+        u += jacobian[entry] * innovation[row] + jacobian[entry + width] * innovation[row + 1];
+      }
       step[at] = mean[at] + spread[at] * u - parameters[at];
     }
     let furthest = 0;

@@ -1,10 +1,12 @@
 import { radians } from '../../../base/plane.ts';
+import type { Fault } from '../../../hal/model/damage.ts';
 import { armLength } from '../../../hal/model/geometry.ts';
 import type { Task } from '../strategy.ts';
 
 /** A way for a joint to behave: `angle = gain·command + offset`. A spread of 0 means that of a sound joint. */
 export interface Mode {
-  name: 'sound' | 'stuck' | 'offset' | 'weak' | 'reversed' | 'slipping';
+  /** The faults that it amounts to. */
+  kinds: readonly Fault['kind'][];
   gain: number;
   gainSpread: number;
   offsetSpread: number;
@@ -12,17 +14,21 @@ export interface Mode {
   share: number;
 }
 
+/** The index of the first mode, and of the first condition. */
 export const SOUND = 0;
+export const USUAL = 0;
+
+/** Sound, stuck, offset, weak, reversed, and a catch-all. */
 export const MODES: readonly Mode[] = [
-  { name: 'sound', gain: 1, gainSpread: 0, offsetSpread: 0, share: 1 },
-  { name: 'stuck', gain: 0, gainSpread: 1e-4, offsetSpread: radians(45), share: 0.33 },
-  { name: 'offset', gain: 1, gainSpread: 0, offsetSpread: radians(40), share: 0.33 },
-  { name: 'weak', gain: 0.55, gainSpread: 0.3, offsetSpread: 0, share: 0.17 },
-  { name: 'reversed', gain: -1, gainSpread: 0.03, offsetSpread: 0, share: 0.13 },
-  { name: 'slipping', gain: 0.6, gainSpread: 0.9, offsetSpread: radians(30), share: 0.04 },
+  { kinds: [], gain: 1, gainSpread: 0, offsetSpread: 0, share: 1 },
+  { kinds: ['stuck'], gain: 0, gainSpread: 1e-4, offsetSpread: radians(45), share: 0.33 },
+  { kinds: ['offset'], gain: 1, gainSpread: 0, offsetSpread: radians(40), share: 0.33 },
+  { kinds: ['gain'], gain: 0.55, gainSpread: 0.3, offsetSpread: 0, share: 0.17 },
+  { kinds: ['gain'], gain: -1, gainSpread: 0.03, offsetSpread: 0, share: 0.13 },
+  { kinds: ['gain', 'offset'], gain: 0.6, gainSpread: 0.9, offsetSpread: radians(30), share: 0.04 },
 ];
 
-/** The state of all that is not a joint fault, as standard deviations. */
+/** The state of all that is not a joint fault. Its amounts are standard deviations. */
 export interface Condition {
   probability: number;
   /** Of the tracker, in metres. */
@@ -34,8 +40,28 @@ export interface Condition {
   stretch: number;
   /** Of the smooth error in position that no parameter explains, in metres. */
   residual: number;
+  /** Of the tip's wandering from one trial to the next, in metres. */
+  drift: number;
   /** The arm is so far from its model that something other than a joint fault must be wrong. */
   strange: boolean;
+}
+
+function conditionsOf({ geometry, settings }: Pick<Task, 'geometry' | 'settings'>): Condition[] {
+  const length = armLength(geometry);
+  const noise = settings.expectedNoise;
+  const bias = radians(settings.expectedBias);
+  const usual = { noise, bias, gain: 0.005, stretch: 0.005, residual: 0.002 * length, drift: 0, strange: false };
+  const worn = { ...usual, bias: 2 * bias, gain: 0.05, stretch: 0.05, residual: 0.02 * length, strange: true };
+  return [
+    { ...usual, probability: 0.6 },
+    { ...usual, probability: 0.1, noise: noise / 10, residual: usual.residual / 4 },
+    { ...usual, probability: 0.1, noise: noise * 2.5 },
+    { ...worn, probability: 0.12 },
+    { ...worn, probability: 0.06, bias: bias + radians(8), gain: 0.25, stretch: 0.15, residual: 0.06 * length },
+    { ...worn, probability: 0.002, bias: radians(30), gain: 0.8, stretch: 0.2, residual: 0.15 * length },
+    { ...worn, probability: 0.005, noise: noise * 6 },
+    { ...usual, probability: 0.01, residual: worn.residual, drift: 0.01 * length, strange: true },
+  ];
 }
 
 /** A mode for each joint and a condition, as indices. */
@@ -47,6 +73,9 @@ export interface Hypothesis {
 /** The chance that an arm has 0, 1, 2, … faulty joints; each further one is a fifth as likely. */
 const FAULT_COUNTS = [0.15, 0.4, 0.28, 0.14];
 
+/** The chance that one cause, such as the power supply or a wrong sign, has put all joints in one particular mode. */
+const COMMON_CAUSE = 5e-4;
+
 /** What is believed of an arm before any trial. */
 export class Priors {
   readonly conditions: readonly Condition[];
@@ -54,29 +83,9 @@ export class Priors {
   /** The log probability of one particular set of `k` faulty joints. */
   private readonly logOfSet: number[] = [];
 
-  constructor({ geometry, settings }: Pick<Task, 'geometry' | 'settings'>) {
-    const length = armLength(geometry);
-    const noise = settings.expectedNoise;
-    const bias = radians(settings.expectedBias);
-    const usual = { noise, bias, gain: 0.005, stretch: 0.005, residual: 0.002 * length, strange: false };
-    const odd = { noise, strange: true };
-    this.conditions = [
-      { ...usual, probability: 0.6 },
-      { ...usual, probability: 0.1, noise: noise / 10, residual: usual.residual / 4 },
-      { ...usual, probability: 0.1, noise: noise * 2.5 },
-      { ...odd, probability: 0.12, bias: 2 * bias, gain: 0.05, stretch: 0.05, residual: 0.02 * length },
-      { ...odd, probability: 0.06, bias: bias + radians(8), gain: 0.25, stretch: 0.15, residual: 0.06 * length },
-      {
-        ...odd,
-        probability: 0.005,
-        noise: noise * 6,
-        bias: 3 * bias,
-        gain: 0.1,
-        stretch: 0.05,
-        residual: 0.03 * length,
-      },
-    ];
-    this.links = geometry.links;
+  constructor(task: Pick<Task, 'geometry' | 'settings'>) {
+    this.conditions = conditionsOf(task);
+    this.links = task.geometry.links;
     const joints = this.links.length;
     for (let count = 0, sets = 1; count <= joints; sets *= (joints - count) / (count + 1), count++) {
       const listed = Math.min(count, FAULT_COUNTS.length - 1);
@@ -87,6 +96,8 @@ export class Priors {
   logProbability({ modes, condition }: Hypothesis): number {
     let faults = 0;
     let probability = this.conditions[condition].probability;
+    if (modes[0] !== SOUND && modes.length > 2 && modes.every((mode) => mode === modes[0]))
+      return Math.log(COMMON_CAUSE * probability);
     for (const mode of modes) {
       if (mode !== SOUND) faults++;
       probability *= MODES[mode].share;

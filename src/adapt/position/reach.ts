@@ -1,33 +1,95 @@
-import { distance } from '../../../base/plane.ts';
-import type { Angles } from '../../../hal/model/geometry.ts';
-import type { Explanation } from './accounts.ts';
-import { closestCommand, type Outlook } from './plan.ts';
+import { greatest, min, sum } from 'd3-array';
+import { clamp, distance } from '../../../base/plane.ts';
+import { type Angles, armLength } from '../../../hal/model/geometry.ts';
+import { Aim } from './aim.ts';
+import { type ArmModel, isAllowed } from './arm-model.ts';
+import { mostTelling } from './curiosity.ts';
+import { type Member, normalised } from './ensemble.ts';
+import { anglesApart } from './failures.ts';
+import type { Outlook } from './outlook.ts';
+import { bestCommand, promisingElites, startsOf } from './plan.ts';
+import { bestElite } from './shortlist.ts';
 
-const LEAST_READINGS = 4;
+/** Starts to try when the usual ones do not reach the target, and the steps that each gets. */
+const FAR_STARTS = 24;
+const STEPS = 25;
+/** With fewer readings than this, nothing is concluded about reach. */
+const FEW_READINGS = 3;
 /** The probability of reaching the target under which a run gives up. */
 const HOPE = 0.005;
+/** Before giving up, the model must fit this many poses that differ by this many radians a joint. */
+const DISTINCT_POSES = 4;
+const DISTINCT = 0.5;
+
+interface Approach {
+  command: Angles;
+  miss: number;
+}
+
+/** The valid command that takes one arm nearest to the target, from several starts. It stops at one that hits. */
+function closestApproach(outlook: Outlook, arm: ArmModel, starts: readonly Angles[]): Approach {
+  const { task } = outlook;
+  const aim = new Aim(task, [{ arm, weight: 1 }], [arm], 0);
+  let closest = { command: starts[0], miss: Infinity };
+  for (const start of starts) {
+    const { command } = aim.refine(start, STEPS);
+    const miss = outlook.miss(command, arm);
+    if (miss < closest.miss && isAllowed(task.geometry, arm, command)) closest = { command, miss };
+    if (closest.miss < task.tolerance / 2) break;
+  }
+  return closest;
+}
+
+/** A pose unlike all that were measured, while too few different ones have put the model to the test. */
+function probe(outlook: Outlook, candidates: readonly Angles[]): Angles | undefined {
+  const novelty = (command: Angles, others: readonly Angles[]): number =>
+    (min(others, (other) => anglesApart(command, other)) ?? Infinity) / Math.sqrt(command.length);
+  const distinct: Angles[] = [];
+  for (const { command } of outlook.lead.anchors) if (novelty(command, distinct) > DISTINCT) distinct.push(command);
+  if (distinct.length >= DISTINCT_POSES) return undefined;
+  const open = candidates.filter((command) => outlook.isOpen(command));
+  const chosen = greatest(open, (command) => novelty(command, distinct));
+  return chosen && novelty(chosen, distinct) > DISTINCT ? chosen : undefined;
+}
+
+/** Whether a trial has come about as near to the target as the model says is possible, and none has come nearer. */
+function isBorneOut({ task, lead, condition }: Outlook, closest: Approach, within: number): boolean {
+  const nearest = min(lead.anchors, ({ position }) => distance(position, task.target)) ?? Infinity;
+  const slack = 3 * condition.noise + 0.005 + 0.01 * closest.miss;
+  // Elites may stay well short of the limit.
+  return (
+    nearest > Math.max(within, closest.miss - slack) && (task.settings.archiveOnly || nearest < closest.miss + slack)
+  );
+}
 
 /**
- * Whether no valid pose reaches the target. Giving up wrongly loses a run, so the model alone is not trusted: two trials
- * must already have come about as near as it says is possible, and nearly all of the ensemble must agree.
+ * The next command. If the likeliest arm cannot reach the target, it aims for the arms that can. Giving up wrongly loses a
+ * run, so it does so only when no such arm is left, the model has met unlike poses, and a trial bears out the limit.
  */
-export function isOutOfReach(
-  { task, members, lead }: Outlook,
-  { account, fit }: Explanation,
-  closest: { command: Angles; miss: number },
-): boolean {
-  const { noise, residual } = account.fitter.priors.conditions[fit.condition];
-  const within = task.tolerance + noise + residual;
-  if (closest.miss <= within || lead.anchors.length < LEAST_READINGS) return false;
-  const misses = lead.anchors.map(({ position }) => distance(position, task.target));
-  const slack = 3 * noise + 0.005 + 0.02 * closest.miss;
-  if (Math.min(...misses) < within || misses.filter((miss) => miss < closest.miss + slack).length < 2) return false;
+export function nextCommand(outlook: Outlook): { command: Angles; unreachable?: boolean } {
+  const { task, lead, members, random, condition } = outlook;
+  const { target, tolerance } = task;
+  const elites = promisingElites(outlook);
+  const starts = startsOf(outlook, elites);
+  const farStarts = Array.from({ length: FAR_STARTS }, (_, index) =>
+    index % 2 ? starts[0].map(() => random.uniform(-1.2, 1.2)) : elites[2 + 4 * index],
+  );
+  const closest = closestApproach(outlook, lead, [...starts, ...farStarts]);
+  const aimFor = (chosen: readonly Member[], start = closest.command, radius = tolerance): Angles =>
+    task.settings.archiveOnly ? bestElite(outlook, chosen) : bestCommand(outlook, chosen, [...starts, start], radius);
+  const within = tolerance + condition.noise + condition.residual;
+  if (closest.miss <= within) return { command: mostTelling(outlook, aimFor(members)) };
+  if (lead.anchors.length < FEW_READINGS) return { command: aimFor(members) };
 
-  const starts = [closest.command, lead.anchors[0].command];
-  let hope = 0;
-  for (const { arm, weight } of members) {
-    if (closestCommand(task, arm, starts).miss <= task.tolerance + noise) hope += weight;
-    if (hope > HOPE) return false;
+  const approaches = members.map(({ arm }) => closestApproach(outlook, arm, [closest.command, random.pick(farStarts)]));
+  const hopeful = members.filter((_, index) => approaches[index].miss <= within);
+  if (sum(hopeful, ({ weight }) => weight) > HOPE) {
+    return { command: aimFor(normalised(hopeful), approaches[members.indexOf(hopeful[0])].command) };
   }
-  return true;
+  const farBeyond = Math.hypot(target.x, target.y) - tolerance > 1.2 * armLength(task.geometry);
+  const test = farBeyond ? undefined : probe(outlook, elites);
+  if (test) return { command: test };
+  // Far from the target, a miss as wide as the tolerance would count for less than a smooth pose.
+  const command = aimFor(members, closest.command, clamp(closest.miss, tolerance, armLength(task.geometry)));
+  return { command, unreachable: isBorneOut(outlook, closest, within) };
 }

@@ -1,12 +1,15 @@
 import type { Fit, Fitter } from './fit.ts';
-import { type Hypothesis, MODES, SOUND } from './priors.ts';
+import { type Hypothesis, MODES, SOUND, USUAL } from './priors.ts';
 
 /** How far below the best log weight a hypothesis is not worth fitting further, and not worth keeping. */
 const HOPELESS = 14;
 /** The share of the work that may go to fitting earlier hypotheses again. */
-const REFIT_SHARE = 0.45;
+const REFIT_SHARE = 0.25;
+/** The density, per square metre, above which a reading counts as foreseen: about that of a 2 cm miss. */
+const FORESEEN = 300;
 
-function keyOf(modes: readonly number[], condition: number): number {
+/** A hash; a rare clash only skips one hypothesis. */
+function keyOf(modes: readonly number[], condition = USUAL): number {
   let key = condition + 1;
   for (const mode of modes) key = (Math.imul(key, 1_000_003) + mode) & 0x3fffffff;
   return key;
@@ -22,6 +25,12 @@ export function searchHypotheses(fitter: Fitter, earlier: readonly Fit[], budget
   const expanded = new Set<number>();
   const fits: Fit[] = [];
   let best = -Infinity;
+  /** Once the best hypothesis predicts the latest reading well, there is less to gain; while none does, more. */
+  const allowance = (): number => {
+    if (fitter.measurements.length < 3) return budget;
+    const density = Math.exp(best - earlier[0].logWeight);
+    return budget * (density > FORESEEN ? 0.3 : 2);
+  };
   const consider = (hypothesis: Hypothesis, start?: readonly number[]): void => {
     const key = keyOf(hypothesis.modes, hypothesis.condition);
     if (tried.has(key)) return;
@@ -32,12 +41,11 @@ export function searchHypotheses(fitter: Fitter, earlier: readonly Fit[], budget
     fits.push(fit);
   };
   const expand = (parent: Fit): void => {
-    expanded.add(keyOf(parent.modes, 0));
+    expanded.add(keyOf(parent.modes));
     for (const condition of conditions.keys()) consider({ modes: parent.modes, condition }, parent.parameters);
     for (const modes of neighbours(parent.modes)) {
-      if (fitter.work > budget * 1.5) return;
-      if (!tried.has(keyOf(modes, parent.condition)))
-        consider({ modes, condition: parent.condition }, startFrom(parent, modes, fitter));
+      if (fitter.work > 1.5 * allowance()) return;
+      consider({ modes, condition: parent.condition }, startFrom(parent, modes, fitter));
     }
   };
 
@@ -47,11 +55,11 @@ export function searchHypotheses(fitter: Fitter, earlier: readonly Fit[], budget
   }
   const sound = links.map(() => SOUND);
   for (const condition of conditions.keys()) consider({ modes: sound, condition });
-  if (earlier.length <= conditions.length && fits.length) expand(fits[0]);
-  while (fitter.work < budget) {
+  for (const mode of MODES.keys()) consider({ modes: sound.map(() => mode), condition: USUAL });
+  while (fitter.work < allowance()) {
     let parent: Fit | undefined;
     for (const fit of fits) {
-      if ((!parent || fit.logWeight > parent.logWeight) && !expanded.has(keyOf(fit.modes, 0))) parent = fit;
+      if ((!parent || fit.logWeight > parent.logWeight) && !expanded.has(keyOf(fit.modes))) parent = fit;
     }
     if (!parent || parent.logWeight < best - HOPELESS) break;
     expand(parent);
