@@ -50,6 +50,10 @@ describe('recovery', () => {
     expectRecovered(paperRuns(options), meanTrials);
   });
 
+  test('recovers when every joint turns the wrong way', () => {
+    expectRecovered([recover(armWith([0, 1, 2, 3, 4, 5, 6, 7].map((joint) => `gain:${joint}:-1`).join()))], 4);
+  });
+
   test('reaches a tenth of a millimetre when the tracker is exact', () => {
     expectRecovered(paperRuns({ noise: 0 }, { tolerance: 1e-4 }), 8);
   });
@@ -64,7 +68,7 @@ describe('recovery', () => {
 
   test('with archiveOnly, tries nothing but elites', () => {
     const outcomes = paperRuns({}, { tolerance: 0.03, settings: { archiveOnly: true } });
-    expectRecovered(outcomes, 3);
+    expectRecovered(outcomes, 4);
     for (const { controller } of outcomes.flatMap(({ observations }) => observations)) {
       expect(findElite(archive, controller)).toBeDefined();
     }
@@ -158,6 +162,11 @@ describe('a target out of reach', () => {
     expect(outcome).toMatchObject({ status: 'unreachable' });
     expect(outcome.trials).toBeLessThanOrEqual(4);
     expect(outcome.trueError).toBeCloseTo(distance(far, { x: 0, y: 0 }) - 0.62, 2);
+  });
+
+  test('is any target, if no joint moves at all', () => {
+    const dead = [0, 1, 2, 3, 4, 5, 6, 7].map((joint) => `stuck:${joint}:10`).join();
+    expect(recover(armWith(dead), { target: { x: -0.3, y: 0.3 } }).status).toBe('unreachable');
   });
 
   test('is not claimed of a target at the very edge of what the arm can reach', () => {

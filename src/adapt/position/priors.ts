@@ -73,8 +73,8 @@ export interface Hypothesis {
 /** The chance that an arm has 0, 1, 2, … faulty joints; each further one is a fifth as likely. */
 const FAULT_COUNTS = [0.15, 0.4, 0.28, 0.14];
 
-/** The chance that one cause, such as the power supply or a wrong sign, has put all joints in one particular mode. */
-const COMMON_CAUSE = 5e-4;
+/** The chance that one cause, such as the power supply or a wrong sign, has put the joints in one particular mode. */
+const COMMON_CAUSE = 3e-3;
 
 /** What is believed of an arm before any trial. */
 export class Priors {
@@ -94,15 +94,13 @@ export class Priors {
   }
 
   logProbability({ modes, condition }: Hypothesis): number {
-    let faults = 0;
-    let probability = this.conditions[condition].probability;
-    if (modes[0] !== SOUND && modes.length > 2 && modes.every((mode) => mode === modes[0]))
-      return Math.log(COMMON_CAUSE * probability);
-    for (const mode of modes) {
-      if (mode !== SOUND) faults++;
-      probability *= MODES[mode].share;
+    let logFaults = this.logOfExceptions(modes, SOUND);
+    if (modes.length > 3 && modes.indexOf(SOUND) === modes.lastIndexOf(SOUND)) {
+      for (const common of [modes[0], modes[modes.length >> 1], modes[modes.length - 1]]) {
+        logFaults = Math.max(logFaults, Math.log(COMMON_CAUSE) + this.logOfExceptions(modes, common));
+      }
     }
-    return this.logOfSet[faults] + Math.log(probability);
+    return logFaults + Math.log(this.conditions[condition].probability);
   }
 
   /** Writes the Gaussian prior of the parameters, in the order of `ArmModel.parameters`. */
@@ -117,5 +115,17 @@ export class Priors {
       mean[3 * joint + 2] = this.links[joint];
       spread[3 * joint + 2] = stretch * this.links[joint];
     }
+  }
+
+  /** That just these joints are not in the `common` mode, and are in the modes that they are. */
+  private logOfExceptions(modes: readonly number[], common: number): number {
+    let count = 0;
+    let shares = 1;
+    for (const mode of modes) {
+      if (mode === common) continue;
+      count++;
+      shares *= MODES[mode].share;
+    }
+    return this.logOfSet[count] + Math.log(shares);
   }
 }
