@@ -9,7 +9,7 @@ import { averageOf } from '../../hal/trackers/measurement.ts';
 import type { Sample } from '../../hal/trackers/tracker.ts';
 import { diagnose } from './doctor/diagnose.ts';
 import { exercise } from './doctor/exercise.ts';
-import { archiveFindings, fileFindings, frameFinding } from './doctor/file.ts';
+import { archiveFindings, fileFindings, frameFindings } from './doctor/file.ts';
 import type { Finding } from './doctor/finding.ts';
 import { motionFindings } from './doctor/joints.ts';
 import { busFindings, servoFindings } from './doctor/servos.ts';
@@ -66,7 +66,7 @@ export async function doctor(source: string, options: DoctorOptions): Promise<Fi
   await attempt('tracker', 'it reports', add, () =>
     connect(servosWork ? slow : trackerOnly(slow), async (connection) => {
       const { rig, signal } = connection;
-      const { frame, calibrated, servos } = rig.parts;
+      const { frame, servos } = rig.parts;
       const { findings: seen, samples } = await checkTracker(file, rig.parts.tracker, signal);
       if (!add(...seen)) return false;
       const marker = averageOf(samples);
@@ -79,7 +79,7 @@ export async function doctor(source: string, options: DoctorOptions): Promise<Fi
           scale ??= found.scale;
           return add(...found.findings);
         });
-      } else if (frame && calibrated && pose) add(frameFinding(file, frame, pose, marker));
+      } else if (pose) add(...frameFindings(file, pose, marker));
       return add(noiseFinding(file, samples, scale));
     }),
   );
@@ -123,12 +123,12 @@ async function checkMotion(
   const diagnosis = diagnose(rig.geometry, done, { frame: frame ?? undefined, mirror: knownMirror(file) });
   const joints = motionFindings(file, diagnosis);
   // A joint that is wrong puts the tip elsewhere, through no fault of the frame's.
-  const trusted = frame && calibrated && joints.every(({ status }) => status !== 'problem');
+  const sound = joints.every(({ status }) => status !== 'problem');
   return {
     scale: diagnosis.scale,
     findings: [
       ...joints,
-      ...(trusted ? [frameFinding(file, frame, done.pose, done.home)] : []),
+      ...(sound ? frameFindings(file, done.pose, done.home) : []),
       ...latencyFindings(file, done.latencyMs),
     ],
   };

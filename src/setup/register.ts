@@ -38,7 +38,7 @@ const POSES_PER_JOINT = { least: 4, usual: 8 };
 const CHECK_EVERY = 4;
 /** Past these, a joint's error is no longer what calibrating by eye leaves. */
 const MAX_OFFSET = radians(20);
-const GAINS = { min: 0.6, max: 1.6 };
+export const GAINS = { min: 0.6, max: 1.6 };
 const SAVED_DIGITS = 6;
 
 /**

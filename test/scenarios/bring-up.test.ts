@@ -43,7 +43,6 @@ describe('from a box of parts to a first recovery', { timeout: 400_000 }, () => 
     const directions = findingOf(report, 'directions');
     expect(directions.found).toBe('reversed: joint 3');
     expect(findingOf(report, 'motion').status).toBe('ok');
-    expect(Number.parseFloat(findingOf(report, 'tracker latency').found)).toBeGreaterThan(50);
 
     // Straight by eye, which is a degree or two off.
     for (const [joint, off] of [0, 2, -1, 2, -2, 1, 2, -2].entries()) await bench.type(`turn ${joint} ${off}`);

@@ -156,10 +156,11 @@ describe('the advice', () => {
   });
 });
 
-test('the latency is found to within a few milliseconds from 10 reports a second', () => {
+test('the latency is found from 10 reports a second, though one comes late', () => {
   const trace = Array.from({ length: 30 }, (_, index) => {
     const at = 5037 + 100 * index;
     return { at, x: Math.min(1, Math.max(0, (at - 5000 - 420) / 1000)), y: 2 };
   });
+  trace[11].at += 90;
   expect(lagOf(trace, { x: 0, y: 2 }, { x: 1, y: 2 }, 5000)).toBeCloseTo(420);
 });

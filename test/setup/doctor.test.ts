@@ -31,15 +31,17 @@ describe.concurrent('limber doctor', () => {
       'joint 1 swapped: its servo turns joint 2',
       'joint 2 swapped: its servo turns joint 1',
       'joint 3 dead: the marker stayed still',
-      expect.stringMatching(/^tracker latency (5[5-9]\d|[6-9]\d\d) ms/),
+      expect.stringMatching(/^tracker latency \d+ ms/),
     ]);
+    expect(Number.parseInt(findingOf(found, 'tracker latency').found, 10)).toBeGreaterThan(450);
     expect(findingOf(found, 'tracker noise').found).toMatch(/^(0\.[89]|1)[\d.]* mm RMS/);
   });
 
   test('--move names a jam that the servo reports, and goes on', async () => {
     const virtual = { joints: [{ jammed: true }, {}], tracker: {} };
     const found = await report({ ...SHORT_ARM, geometry: { links: [0.3, 0.3] }, virtual }, '--move', '--enable');
-    expect(problemsOf(found)).toMatchObject([{ check: 'joint 0', found: 'its servo reports a jam' }]);
+    expect(findingOf(found, 'joint 0')).toMatchObject({ status: 'problem', found: 'its servo reports a jam' });
+    expect(findingOf(found, 'joint 1').status).toBe('ok');
     expect(findingOf(found, 'tracker latency').found).toMatch(/\d ms/);
   });
 

@@ -4,6 +4,7 @@ import type { Geometry } from '../../../hal/model/geometry.ts';
 import { jointPositions } from '../../../hal/model/kinematics.ts';
 import { type Frame, headingOf, toArmFrame } from '../../../hal/trackers/frame.ts';
 import type { Sample } from '../../../hal/trackers/tracker.ts';
+import { GAINS } from '../register.ts';
 import type { Exercise } from './exercise.ts';
 
 /** What the swings say of the servo that the rig file gives a joint. */
@@ -39,8 +40,6 @@ const NOTICEABLE = 4;
 const DEAD_SHARE = 0.3;
 /** In squared standard errors: what it costs an explanation to call one servo odd, or to give it another joint. */
 const COSTS = { odd: 6, swapped: 1 };
-/** As in `register`. */
-const GAINS = { min: 0.6, max: 1.6 };
 
 /**
  * Needs no frame. On a straight arm every joint swings the tip sideways, by an amount that falls from the base to the

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { mean, sum } from 'd3-array';
+import { median } from 'd3-array';
 import { LimberError } from '../../../base/errors.ts';
 import { clamp, distance } from '../../../base/plane.ts';
 import type { Angles } from '../../../hal/model/geometry.ts';
@@ -51,10 +51,10 @@ export async function exercise(rig: Rig, { signal, onJoint, ...declared }: Exerc
   const byHand = !rig.parts.calibrated && rig.parts.servos.abilities.feedback && rig.pose();
   const pose = byHand || stops.map(({ min, max }, joint) => rig.fixed.get(joint) ?? clamp(0, min, max));
   let latencyMs: number | undefined;
-  const catchUp = (): Promise<void> =>
-    sleep(latencyMs === undefined ? declared.latencyMs + UNKNOWN_LATENCY_MS : 1.2 * latencyMs + 50, undefined, {
-      signal,
-    });
+  const catchUp = (): Promise<void> => {
+    const ms = latencyMs === undefined ? declared.latencyMs + UNKNOWN_LATENCY_MS : 1.2 * latencyMs + 50;
+    return sleep(Math.max(ms, declared.latencyMs), undefined, { signal });
+  };
 
   const lease = rig.claim('doctor');
   try {
@@ -110,9 +110,12 @@ export function lagOf(trace: readonly TimedSample[], from: Sample, to: Sample, b
     ((x - from.x) * (to.x - from.x) + (y - from.y) * (to.y - from.y)) / distance(from, to) ** 2;
   const middle = trace.filter((sample) => Math.abs(along(sample) - 0.5) < 0.35);
   if (middle.length < 3) return undefined;
-  const [progress, time] = [mean(middle, along) as number, mean(middle, ({ at }) => at) as number];
-  const slope =
-    sum(middle, (sample) => (along(sample) - progress) * (sample.at - time)) /
-    sum(middle, (sample) => (along(sample) - progress) ** 2);
-  return slope > 0 ? Math.max(0, time - slope * progress - began) : undefined;
+  // Medians, since a busy computer delivers some reports late.
+  const half = middle.length >> 1;
+  const slope = median(middle.slice(half), (late, index) => {
+    const early = middle[index];
+    return (late.at - early.at) / (along(late) - along(early));
+  }) as number;
+  const start = median(middle, (sample) => sample.at - slope * along(sample)) as number;
+  return slope > 0 && Number.isFinite(start) ? Math.max(0, start - began) : undefined;
 }

@@ -5,7 +5,7 @@ import { type Angles, armLength } from '../../../hal/model/geometry.ts';
 import { tipPosition } from '../../../hal/model/kinematics.ts';
 import { isSimulated } from '../../../hal/open-rig.ts';
 import type { RigFile } from '../../../hal/rig-file.ts';
-import { type Frame, toArmFrame } from '../../../hal/trackers/frame.ts';
+import { toArmFrame } from '../../../hal/trackers/frame.ts';
 import type { Sample } from '../../../hal/trackers/tracker.ts';
 import { eliteCount } from '../../archive/archive.ts';
 import { readArchive } from '../../archive/files.ts';
@@ -55,18 +55,23 @@ export function fileFindings(file: RigFile): Finding[] {
 }
 
 /** Whether the frame puts the marker where the joints put the tip. */
-export function frameFinding({ geometry }: RigFile, frame: Frame, pose: Angles, sample: Sample): Finding {
+export function frameFindings({ geometry, settings }: RigFile, pose: Angles, sample: Sample): Finding[] {
+  const { frame, calibrated } = settings;
+  if (!frame || !calibrated) return [];
   const expected = tipPosition(geometry, pose);
   const seen = toArmFrame(frame, sample);
   const tolerance = Math.max(FRAME_TOLERANCE * armLength(geometry), frame === 'arm' ? 0 : 3 * (frame.error ?? 0));
   const off = distance(expected, seen);
-  return unless(off <= tolerance, {
-    check: 'tip position',
-    status: 'problem',
-    expected: `within ${mm(tolerance)} of ${pointWords(expected)}, where the joints put it`,
-    found: `${pointWords(seen)}, ${mm(off)} from where the joints put it`,
-    remedy: 'If the arm is intact, the tracker or the marker has moved, or the frame is wrong: run `limber register`.',
-  });
+  return [
+    unless(off <= tolerance, {
+      check: 'tip position',
+      status: 'problem',
+      expected: `within ${mm(tolerance)} of ${pointWords(expected)}, where the joints put it`,
+      found: `${pointWords(seen)}, ${mm(off)} from where the joints put it`,
+      remedy:
+        'If the arm is intact, the tracker or the marker has moved, or the frame is wrong: run `limber register`.',
+    }),
+  ];
 }
 
 export async function archiveFindings({ geometry }: RigFile, path?: string): Promise<Finding[]> {

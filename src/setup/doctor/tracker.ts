@@ -61,7 +61,7 @@ export function noiseFinding({ settings }: RigFile, still: readonly TimedSample[
   const samples = 'samples' in settings.tracker ? settings.tracker.samples : 1;
   const noise = (scale * spread) / Math.sqrt(samples);
   const enough = Math.ceil(1.5 * ((scale * spread) / MAX_NOISE) ** 2);
-  return unless(noise <= MAX_NOISE, {
+  return unless(noise <= MAX_NOISE || !('samples' in settings.tracker), {
     ...about,
     status: 'warning',
     found: `${round(1000 * scale * spread, 2)} mm RMS for a sample, ${round(1000 * noise, 2)} mm for a measurement of ${samples}`,
