@@ -1,5 +1,5 @@
 # docker compose up                            a virtual arm, at http://127.0.0.1:8080
-# docker compose --profile hardware up arm     a real one, at http://127.0.0.1:8081
+# docker compose --profile hardware up arm     a real one, at http://127.0.0.1:8090
 # docker compose exec limber cat /data/token   the token, unless you set LIMBER_TOKEN
 
 x-service: &service
@@ -24,7 +24,7 @@ services:
     <<: *service
     profiles: [hardware]
     command: [serve, --host, 0.0.0.0, --allow-host, arm, --rig, /config/rig.yaml]
-    ports: ["127.0.0.1:8081:8080"]
+    ports: ["127.0.0.1:8090:8080"]
     volumes:
       - data:/data
       - type: bind
