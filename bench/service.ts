@@ -5,8 +5,8 @@ import { median, quantile } from 'd3-array';
 import type { Job } from '../src/api/jobs.ts';
 import { type Host, millisecondsOf, startHost } from './support/service-client.ts';
 
-const ROUNDS = 9;
-const TRIALS_A_ROUND = 400;
+const ROUNDS = 100;
+const TRIALS_A_ROUND = 25;
 const STOPS = 300;
 const controller = Array(8).fill(0.55);
 

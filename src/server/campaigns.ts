@@ -3,6 +3,7 @@ import { isSimulated } from '../../hal/open-rig.ts';
 import type { Campaign, CampaignOptionsInput } from '../api/campaigns.ts';
 import { createCampaign } from '../runs/campaign/plan.ts';
 import { runCampaign } from '../runs/campaign/run.ts';
+import { requireSameArm } from '../runs/run.ts';
 import type { Archives } from './archives.ts';
 import { type Context, logIfUnexpected, type OnIntent, unlessAborted } from './context.ts';
 import { reportAttempt, summaryOf } from './run-news.ts';
@@ -34,8 +35,7 @@ export class Campaigns {
   async resume(id: string, onIntent?: OnIntent): Promise<void> {
     const { campaigns } = this.context.store;
     const stored = campaigns.get(id);
-    const { name } = this.station.file;
-    if (stored.rig !== name) throw new LimberError('wrong-state', `${id} was begun on ${stored.rig}, not on ${name}.`);
+    requireSameArm(stored, this.station.rig);
     await this.launch(stored, () => {
       const campaign = campaigns.resume(id);
       onIntent?.(id);

@@ -66,7 +66,7 @@ export class Runs {
 
   /** Carries on a paused run, or takes up one that was interrupted or faulted, here or in another process. */
   async resume(id: string, spec?: string, onIntent?: OnIntent): Promise<Run> {
-    const { runs } = this.context.store;
+    const { database, runs } = this.context.store;
     const { rig } = this.station;
     const given = spec === undefined ? undefined : parseDamage(spec, rig.geometry.links.length);
     const live = this.find(id);
@@ -78,15 +78,15 @@ export class Runs {
     }
 
     const run = runs.resumable(id);
-    if (run.campaign) throw new LimberError('wrong-state', `${id} is part of ${run.campaign}. Resume that.`);
     requireSameArm(run, rig);
     return this.launch(run, async (arm) => {
       const strategy = await this.host(run, arm, runs.historyOf(run), run.archive || undefined);
-      const damage = given ?? damageToResumeWith(run, arm.damage);
-      arm.signal.throwIfAborted();
-      onIntent?.(id);
-      await rig.setDamage(damage);
-      return new LiveRun(this.context, runs.resume(id), arm, strategy);
+      await arm.recordDamage(given ?? damageToResumeWith(run, arm.damage));
+      const resumed = database.transaction(() => {
+        onIntent?.(id);
+        return runs.resume(id);
+      });
+      return new LiveRun(this.context, resumed, arm, strategy);
     });
   }
 

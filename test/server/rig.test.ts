@@ -13,6 +13,7 @@ import {
   builtIn,
   clientOf,
   commandsTo,
+  ENDLESS,
   problem,
   quickSerial,
   serve,
@@ -122,6 +123,25 @@ describe('the stop', () => {
     await api.post('/api/rig/reset');
     await stop();
     expect((await api.rig()).state).toBe('stopped');
+  });
+
+  test.each([
+    ['/api/trials', { controller: bent(0.65) }],
+    ['/api/runs', ENDLESS],
+  ])('is on the wire before the move of a POST %s is stored as cut short', async (path, body) => {
+    const api = await serve({ rigs: [slowSerial()] });
+    const happened = commandsTo(api);
+    const answer = api.post(path, body);
+    await until(() => expect(happened).toContain('MOVE'));
+    const { database } = api.service.store;
+    const run = database.run.bind(database);
+    database.run = (sql, ...values) => {
+      happened.push(sql);
+      return run(sql, ...values);
+    };
+    await api.post('/api/rig/stop');
+    await answer;
+    expect(happened.filter((each) => each === 'STOP' || each === 'COMMIT').slice(0, 2)).toEqual(['STOP', 'COMMIT']);
   });
 
   test('voids a command whose body was still on its way', async () => {

@@ -42,8 +42,6 @@ export function define(command: Command): void {
 async function serve(command: Command, flags: Flags, signal: AbortSignal): Promise<void> {
   const { host, port = DEFAULT_PORT, demo } = flags;
   if (port < 0 || port > 65535) throw new LimberError('bad-input', `A port is 0 to 65535, not ${port}.`);
-  // A limit on file size must fail the write, as a full disk does. `atomically` would end the process on its signal.
-  process.on('SIGXFSZ', () => {});
   const dataDir = dataDirectory(globalOptions(command).dataDir);
   const rigs = await readRigs(flags, dataDir);
   const { createLog } = await import('../../server/log.ts');
