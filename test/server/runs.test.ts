@@ -6,6 +6,7 @@ import {
   builtIn,
   commandsTo,
   ENDLESS,
+  listenTo,
   problem,
   quickSerial,
   serve,
@@ -172,8 +173,9 @@ describe('after a restart', () => {
     expect((await api.get(path)).body.status).toBe('interrupted');
     expect(await api.post(`${path}/trials`)).toMatchObject(problem(409, 'wrong-state', /Resume/));
     expect((await api.rig()).damage).toBe('none');
+    const { named } = await listenTo(api);
     await api.post(`${path}/resume`);
-    expect((await api.rig()).damage).toBe(whole.damage);
+    await until(() => expect(named('rig').at(-1).damage).toBe(whole.damage));
     for (let left = 3; left > 0; left--) await api.post(`${path}/trials`);
     expect(controllersOf((await api.get(path)).body)).toEqual(controllersOf(whole));
   });
