@@ -153,7 +153,11 @@ export class Rig extends EventEmitter<RigEvents> {
       execute: (controller, options) =>
         inTurn((cut) => arm.execute(controller, cut, options?.beforeMove), options?.signal),
       moveTo: (command, cancel) => inTurn((cut) => arm.moveTo(command, cut), cancel),
-      recordDamage: (damage) => inTurn(async () => arm.record(damage)),
+      recordDamage: (damage) =>
+        inTurn(async () => {
+          arm.record(damage);
+          this.emit('change');
+        }),
       look: (cancel) => inTurn((cut) => this.devices.use('tracker', () => this.parts.tracker.read(cut), cut), cancel),
       recalibrate: (calibration) => arm.recalibrate(calibration),
     };
