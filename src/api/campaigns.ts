@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { controllerSchema, geometrySchema, pointSchema } from './arm.ts';
+import { RUN_DEFAULTS, STRATEGY_NAMES } from './run-basics.ts';
 import { RUN_STATUSES, runOptionsSchema } from './runs.ts';
-import { DEFAULT_STRATEGY, STRATEGY_NAMES } from './strategies.ts';
 
 export const MAX_CAMPAIGN_RUNS = 100_000;
 export const MAX_SEEDS = 1000;
@@ -19,7 +19,7 @@ export const campaignOptionsSchema = z.strictObject({
     .default(['paper'])
     .describe('`paper` stands for the 14 of the paper'),
   targets: z.array(pointSchema).min(1).max(MAX_CAMPAIGN_RUNS).optional().describe("By default the straight arm's tip"),
-  strategies: z.array(z.enum(STRATEGY_NAMES)).min(1).max(STRATEGY_NAMES.length).default([DEFAULT_STRATEGY]),
+  strategies: z.array(z.enum(STRATEGY_NAMES)).min(1).max(STRATEGY_NAMES.length).default([RUN_DEFAULTS.strategy]),
   seeds: z.int().min(1).max(MAX_SEEDS).default(1).describe('How many replicates'),
   seed: z
     .int()

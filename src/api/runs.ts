@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { boxSchema, controllerSchema, geometrySchema, pointSchema } from './arm.ts';
 import { beliefSchema } from './belief.ts';
-import { DEFAULT_STRATEGY, STRATEGY_NAMES, strategySettingsSchema } from './strategies.ts';
+import { RUN_DEFAULTS, STRATEGY_NAMES } from './run-basics.ts';
+import { strategySettingsSchema } from './strategies.ts';
+
+export { canResume, isOpen } from './run-basics.ts';
 
 export const MAX_TRIALS = 1000;
 
@@ -20,10 +23,10 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 /** What a user chooses about a run, with the defaults. */
 export const runOptionsSchema = z.strictObject({
   target: pointSchema,
-  strategy: z.enum([...STRATEGY_NAMES, 'external']).default(DEFAULT_STRATEGY),
+  strategy: z.enum([...STRATEGY_NAMES, 'external']).default(RUN_DEFAULTS.strategy),
   settings: strategySettingsSchema.prefault({}),
-  tolerance: z.number().positive().max(1, 'a tolerance is in metres, and at most 1').default(0.05),
-  maxTrials: z.int().min(1).max(MAX_TRIALS).default(20),
+  tolerance: z.number().positive().max(1, 'a tolerance is in metres, and at most 1').default(RUN_DEFAULTS.tolerance),
+  maxTrials: z.int().min(1).max(MAX_TRIALS).default(RUN_DEFAULTS.maxTrials),
   seed: z.int().min(0).default(0),
   mode: z.enum(['auto', 'step']).default('auto').describe('`step` waits for each trial to be asked for'),
   label: z.string().max(200).optional(),
@@ -97,15 +100,6 @@ export const manualTrialSchema = trialSchema.extend({
   target: pointSchema.optional(),
   archive: z.string().optional(),
 });
-
-/** An open run has the arm, or is paused by a process that has since left it. */
-export function isOpen({ status }: { status: string }): boolean {
-  return status === 'running' || status === 'paused';
-}
-
-export function canResume({ status }: { status: string }): boolean {
-  return status === 'paused' || status === 'interrupted' || status === 'faulted';
-}
 
 export type ManualTrial = z.infer<typeof manualTrialSchema>;
 export type RunOptions = z.output<typeof runOptionsSchema>;

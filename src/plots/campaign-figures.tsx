@@ -2,7 +2,7 @@ import { group, max } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import type { CampaignResult, CampaignStatistics } from '../api/campaigns.ts';
-import { STRATEGY_NAMES } from '../api/strategies.ts';
+import { STRATEGY_NAMES } from '../api/run-basics.ts';
 import { AXIS_ROOM, Axes, pixel, ticksOf } from './axes.tsx';
 import { Figure, headingHeight } from './figure.tsx';
 import { Legend, legendHeight, swatchMark } from './legend.tsx';

@@ -82,8 +82,6 @@ export class Runs {
     return this.launch(run, async (arm) => {
       const strategy = await this.host(run, arm, runs.historyOf(run), run.archive || undefined);
       await arm.recordDamage(given ?? damageToResumeWith(run, arm.damage));
-      // Recording moves nothing, so the rig does not tell its listeners.
-      rig.emit('change');
       const resumed = database.transaction(() => {
         onIntent?.(id);
         return runs.resume(id);

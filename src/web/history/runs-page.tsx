@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { MapData } from '../../api/maps.ts';
-import { canResume, type Run } from '../../api/runs.ts';
+import { canResume } from '../../api/run-basics.ts';
+import type { Run } from '../../api/runs.ts';
 import { MAP_ROOM } from '../../plots/map.tsx';
 import { DistanceChart, TrialFigure } from '../../plots/run-figures.tsx';
 import { RunFacts, TrialTable } from '../../plots/run-tables.tsx';

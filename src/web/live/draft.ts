@@ -1,6 +1,7 @@
 import { round } from '../../../base/numbers.ts';
 import type { Point } from '../../../base/plane.ts';
-import { type RunOptions, type RunOptionsInput, runOptionsSchema } from '../../api/runs.ts';
+import { RUN_DEFAULTS } from '../../api/run-basics.ts';
+import type { RunOptions, RunOptionsInput } from '../../api/runs.ts';
 
 /** The next run, as the form holds it. A number that is being mistyped is NaN. */
 export interface Draft {
@@ -14,7 +15,10 @@ export interface Draft {
 }
 
 /** With the choices of an earlier run, or else the defaults. */
-export function draftFor(target: Point, like: RunOptions = runOptionsSchema.parse({ target })): Draft {
+export function draftFor(
+  target: Point,
+  like: Pick<RunOptions, keyof typeof RUN_DEFAULTS | 'label'> = RUN_DEFAULTS,
+): Draft {
   const { strategy, tolerance, maxTrials, label = '' } = like;
   return { target, strategy, toleranceCm: round(100 * tolerance, 6), maxTrials, label, keep: false };
 }

@@ -4,7 +4,7 @@ import { round } from '../../../base/numbers.ts';
 import { distance } from '../../../base/plane.ts';
 import { armLength } from '../../../hal/model/geometry.ts';
 import type { RigStatus } from '../../api/rig.ts';
-import { isOpen } from '../../api/runs.ts';
+import { isOpen } from '../../api/run-basics.ts';
 import { stepWords, TrialSlider } from '../parts/trial-slider.tsx';
 import { isLive } from '../service/link.ts';
 import { useCurrentRun } from './current-run.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { RigStatus } from '../../api/rig.ts';
-import { canResume, type Run, type RunOptions } from '../../api/runs.ts';
-import { STRATEGY_NAMES } from '../../api/strategies.ts';
+import { canResume, STRATEGY_NAMES } from '../../api/run-basics.ts';
+import type { Run, RunOptions } from '../../api/runs.ts';
 import { Button } from '../parts/button.tsx';
 import { NumberField } from '../parts/number-field.tsx';
 import { command } from '../service/commands.ts';

@@ -1,5 +1,6 @@
 import { angleOfGene } from '../../../hal/model/kinematics.ts';
-import { isOpen, type Run, type Trial } from '../../api/runs.ts';
+import { isOpen } from '../../api/run-basics.ts';
+import type { Run, Trial } from '../../api/runs.ts';
 import type { MapMark } from '../../plots/map.tsx';
 import { armMark, INTACT, tipsMarks } from '../../plots/marks.tsx';
 
