@@ -33,6 +33,9 @@ const CASES: Record<string, Case> = {
   '1–3 faults, one reading in ten wild': (...draw) => ({ ...jointFaults(...draw), wild: 0.1 }),
 };
 
+/** The two best strategies get more runs, which their closer comparison needs and their short runs make cheap. */
+const runsOf = (strategy: StrategyName): number => (STRATEGIES.indexOf(strategy) < 2 ? 3 * RUNS : RUNS);
+
 const archive = await buildArchive({ seed: SEED });
 
 async function paperExperiment(strategy: StrategyName): Promise<string> {
@@ -54,11 +57,11 @@ printTable(['', ...STRATEGIES], [["the paper's 14 on `sim`, at (0, 0.62), to 5 c
 const results = new Map<string, Outcome[][]>();
 for (const [name, draw] of Object.entries(CASES)) {
   const outcomesOf = (strategy: StrategyName): Outcome[] =>
-    settings(name, draw, archive).map((setting) => attempt(strategy, setting, { archive }));
+    settings(name, draw, archive, runsOf(strategy)).map((setting) => attempt(strategy, setting, { archive }));
   results.set(name, STRATEGIES.map(outcomesOf));
 }
 
-console.log(`Mean trials to 1 cm (success), ${RUNS} runs a row, seed ${SEED}\n`);
+console.log(`Mean trials to 1 cm (success), runs a row: ${STRATEGIES.map(runsOf).join(', ')}; seed ${SEED}\n`);
 printTable(
   ['case', ...STRATEGIES],
   [...results].map(([name, columns]) => [name, ...columns.map(summary)]),
@@ -71,7 +74,7 @@ printTable(
     const hits = outcomes.filter(recovered);
     return [
       name,
-      `±${((1.96 * (deviation(outcomes, trialsOf) ?? 0)) / Math.sqrt(RUNS)).toFixed(2)}`,
+      `±${((1.96 * (deviation(outcomes, trialsOf) ?? 0)) / Math.sqrt(outcomes.length)).toFixed(2)}`,
       `${quantile(outcomes, 0.9, trialsOf)?.toFixed(0)} trials`,
       millimetres(hits.map(({ measuredError }) => measuredError)),
       millimetres(hits.map(({ trueError }) => trueError)),

@@ -17,7 +17,7 @@ export const strategySettingsSchema = z.strictObject({
     .min(1e-5)
     .max(0.1)
     .default(0.002)
-    .describe("mboa-position: the tracker's usual noise, in metres; it also weighs less and more"),
+    .describe("mboa-position: the tracker's usual noise, in metres"),
   expectedBias: z
     .number()
     .min(0.01)

@@ -1,4 +1,4 @@
-import { greatest, min, sum } from 'd3-array';
+import { min, sum } from 'd3-array';
 import { clamp, distance } from '../../../base/plane.ts';
 import { type Angles, armLength } from '../../../hal/model/geometry.ts';
 import { Aim } from './aim.ts';
@@ -19,7 +19,7 @@ const FEW_READINGS = 3;
 const HOPE = 0.005;
 /** Before giving up, the model must fit this many poses that differ by this many radians a joint. */
 const DISTINCT_POSES = 4;
-const DISTINCT = 0.5;
+const DISTINCT = 0.4;
 
 interface Approach {
   command: Angles;
@@ -40,16 +40,14 @@ function closestApproach(outlook: Outlook, arm: ArmModel, starts: readonly Angle
   return closest;
 }
 
-/** A pose unlike all that were measured, while too few different ones have put the model to the test. */
+/** The first candidate unlike the measured poses, while too few different ones have put the model to the test. */
 function probe(outlook: Outlook, candidates: readonly Angles[]): Angles | undefined {
-  const novelty = (command: Angles, others: readonly Angles[]): number =>
-    (min(others, (other) => anglesApart(command, other)) ?? Infinity) / Math.sqrt(command.length);
   const distinct: Angles[] = [];
-  for (const { command } of outlook.lead.anchors) if (novelty(command, distinct) > DISTINCT) distinct.push(command);
+  const isNovel = (command: Angles): boolean =>
+    distinct.every((other) => anglesApart(command, other) > DISTINCT * Math.sqrt(command.length));
+  for (const { command } of outlook.lead.anchors) if (isNovel(command)) distinct.push(command);
   if (distinct.length >= DISTINCT_POSES) return undefined;
-  const open = candidates.filter((command) => outlook.isOpen(command));
-  const chosen = greatest(open, (command) => novelty(command, distinct));
-  return chosen && novelty(chosen, distinct) > DISTINCT ? chosen : undefined;
+  return candidates.find((command) => isNovel(command) && outlook.isOpen(command));
 }
 
 /** Whether a trial has come about as near to the target as the model says is possible, and none has come nearer. */
