@@ -61,8 +61,9 @@ export function createStrategy(name: StrategyName, options: StrategyOptions): St
   const joints = archive.geometry.links.length;
   const geometry = validate(fittingGeometrySchema(joints), checked.geometry ?? archive.geometry, 'geometry');
   const schema = observationSchema(joints);
-  const strategy = build({ ...checked, geometry });
-  for (const [index, entry] of history.entries()) strategy.tell(validate(schema, entry, `history[${index}]`));
+  const observations = history.map((entry, index) => validate(schema, entry, `history[${index}]`));
+  const strategy = build({ ...checked, geometry, remembered: observations.filter(({ position }) => position).length });
+  for (const observation of observations) strategy.tell(observation);
   return {
     ask: () => strategy.ask(),
     tell: (observation) => strategy.tell(validate(schema, observation, 'observation')),

@@ -31,7 +31,9 @@ export class MboaPosition implements Strategy {
       return { controller: this.controllerOf(bestElite(outlook, outlook.members)) };
     }
     const { command, unreachable } = nextCommand(outlook);
-    return { controller: this.controllerOf(command), belief: this.belief(), ...(unreachable && { unreachable }) };
+    // The arm may have been repaired since the history ended, so giving up takes a reading from this run.
+    const givesUp = unreachable && posterior.readings.length > task.remembered;
+    return { controller: this.controllerOf(command), belief: this.belief(), ...(givesUp && { unreachable }) };
   }
 
   tell(observation: Observation): void {

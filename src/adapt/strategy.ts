@@ -58,4 +58,6 @@ export interface Task {
   geometry: Geometry;
   visible?: Box;
   settings: StrategySettings;
+  /** How many measurements the history holds. */
+  remembered: number;
 }

@@ -164,6 +164,14 @@ describe('a target out of reach', () => {
     expect(outcome.trueError).toBeCloseTo(distance(far, { x: 0, y: 0 }) - 0.62, 2);
   });
 
+  test('is reached after a repair, although the history says that it cannot be', () => {
+    const arm = armWith('stuck:3:90');
+    const { status, observations: history } = recover(arm, { target: TOP });
+    expect(status).toBe('unreachable');
+    arm.damage = [];
+    expectRecovered([recover(arm, { target: TOP, history })], 5);
+  });
+
   test('is any target, if no joint moves at all', () => {
     const dead = [0, 1, 2, 3, 4, 5, 6, 7].map((joint) => `stuck:${joint}:10`).join();
     expect(recover(armWith(dead), { target: { x: -0.3, y: 0.3 } }).status).toBe('unreachable');

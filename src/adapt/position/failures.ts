@@ -16,6 +16,8 @@ export interface Failure {
 const WEIGHED = 6;
 /** Radians around a failure that are shunned, for each failure in a row. An unseen trial is dear, a refusal free. */
 const RETREAT = { refused: 0.05, unseen: 0.3 };
+/** The retreat gathers pace: after this many failures in a row it is twice as wide. */
+const HASTE = 10;
 /** Radians around a refusal that stay shunned. */
 const NEAR_REFUSAL = 0.03;
 /** Metres around the target in which the tracker is taken to see the tip, if its view is not known. */
@@ -64,8 +66,10 @@ export function explainRefusal(suspects: readonly ArmModel[], failures: readonly
 export function shunning(failures: readonly Failure[], readings: number): (command: Angles) => boolean {
   const inARow = { refused: 0, unseen: 0 };
   for (const { after, missing } of failures) if (after === readings) inARow[missing]++;
-  const radius = ({ after, missing }: Failure): number =>
-    (missing === 'refused' ? NEAR_REFUSAL : 0) +
-    (after === readings ? 1e-6 + RETREAT[missing] * (inARow[missing] - 1) : 0);
+  const radius = ({ after, missing }: Failure): number => {
+    const repeats = inARow[missing] - 1;
+    const retreat = after === readings ? 1e-6 + RETREAT[missing] * repeats * (1 + repeats / HASTE) : 0;
+    return retreat + (missing === 'refused' ? NEAR_REFUSAL : 0);
+  };
   return (command) => failures.some((failure) => anglesApart(command, failure.command) < radius(failure));
 }

@@ -85,8 +85,8 @@ export function nextCommand(outlook: Outlook): { command: Angles; unreachable?: 
     return { command: aimFor(normalised(hopeful), approaches[members.indexOf(hopeful[0])].command) };
   }
   const farBeyond = Math.hypot(target.x, target.y) - tolerance > 1.2 * armLength(task.geometry);
-  const test = farBeyond ? undefined : probe(outlook, elites);
-  if (test) return { command: test };
+  const unlike = farBeyond ? undefined : probe(outlook, elites);
+  if (unlike) return { command: unlike };
   // Far from the target, a miss as wide as the tolerance would count for less than a smooth pose.
   const command = aimFor(members, closest.command, clamp(closest.miss, tolerance, armLength(task.geometry)));
   return { command, unreachable: isBorneOut(outlook, closest, within) };
