@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { validate } from '../../base/validate.ts';
+import { checkWritable } from '../../platform/files.ts';
 import { archiveViewSchema } from '../api/maps.ts';
 import { decimal, point } from './arguments.ts';
 import { addArmOption, readForArm } from './map-rig.ts';
@@ -20,6 +21,7 @@ export function definePlot(map: Command): void {
       const { archiveFigure } = await import('../figures/archive-figures.tsx');
       const { figureFormat, writeFigure } = await import('../figures/render.ts');
       figureFormat(out);
+      await checkWritable(out);
       await writeFigure(out, archiveFigure(await readForArm(plot, file), view));
       printResult(plot, { file: out }, () => `Wrote ${out}`);
     });

@@ -46,11 +46,16 @@ const MAX_LINES = 2 ** 21;
  */
 export async function readTable(path: string, format: TableFormat): Promise<Table> {
   const text = await readText(path, format.maxBytes);
+  if (text.includes('\0')) {
+    const remedy = 'Save it as CSV in UTF-8; if it is gzipped, end its name in .gz';
+    throw new LimberError('bad-file', `${path} is not UTF-8 text. ${remedy}.`);
+  }
   checkLines(path, text);
   const layout = findLayout(text.slice(0, HEAD_LENGTH), format);
   if (!layout) {
     const found = text.trim() ? `it begins ${quoted(text.trimStart().split(/[\r\n]/, 1)[0])}` : 'it is empty';
-    throw new LimberError('bad-file', `${path}: expected ${format.expected}, as UTF-8 text, but ${found}.`);
+    const hint = format.impliedHeader && text.trim() ? ' With no header, a title must begin with "# ".' : '';
+    throw new LimberError('bad-file', `${path}: expected ${format.expected}, but ${found}.${hint}`);
   }
   const { delimiter, names, picked, skip } = layout;
   for (const name of picked) {
@@ -70,6 +75,10 @@ export async function readTable(path: string, format: TableFormat): Promise<Tabl
     if (cells.length > names.length && cells.slice(names.length).some(hasText)) {
       const hint = delimiter === ',' ? '; with decimal commas, separate the cells by semicolons' : '';
       throw badRow(path, row, `expected ${names.length} cells, found ${cells.length}${hint}`);
+    }
+    // Between spaces, an empty cell leaves no trace, and those after it would pass for their neighbours.
+    if (delimiter === ' ' && cells.length < names.length) {
+      throw badRow(path, row, `expected ${names.length} cells, found ${cells.length}`);
     }
     if (SUMMARY.test(cells[0])) throw badRow(path, row, `${quoted(cells[0])} sums up the other rows; remove it`);
     if (rowNumbers.push(row) > format.maxRows) {
@@ -142,7 +151,8 @@ function findLayout(head: string, { pick, impliedHeader }: TableFormat): Layout 
   }
   // Without a header the numbers must come first: a row above them could be a header that says something else.
   for (const { delimiter, rows } of readings) {
-    const cells = rows.find(isData) ?? [];
+    const first = rows.find(isData) ?? [];
+    const cells = first.slice(0, first.findLastIndex(hasText) + 1);
     const names = cells.every((cell) => !Number.isNaN(numberIn(cell))) ? impliedHeader?.(cells.length) : undefined;
     const picked = names && pick(names);
     if (picked) return { delimiter, names, picked, skip: 0 };

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { fixture, limber, limberJson, scratch, startLimber } from '../support/cli.ts';
@@ -59,6 +59,17 @@ describe('limber map', () => {
       join(scratch(), 'map.txt'),
     );
     expect([status, stderr]).toEqual([2, expect.stringContaining('.csv or .csv.gz')]);
+  });
+
+  it('never converts a file onto itself, under any of its names', async () => {
+    const [file, link] = ['map.csv', 'link.csv'].map((name) => join(scratch(), name));
+    copyFileSync(NOTEBOOK, file);
+    symlinkSync(file, link);
+    for (const out of [file, link]) {
+      const { status, stderr } = await limber('map', 'convert', file, '--out', out);
+      expect([status, stderr]).toEqual([2, expect.stringContaining('would replace the input')]);
+    }
+    expect(readFileSync(file, 'utf8')).toBe(readFileSync(NOTEBOOK, 'utf8'));
   });
 
   it('writes nothing when it is interrupted', async () => {

@@ -30,6 +30,7 @@ describe('a table as people save it', () => {
     ['with other columns, in another order', 'no.,y,note,x\n#1,0.4,"left,\nlow",-0.2\n#2,0.62,,0'],
     ['with a title, empty rows and comments', 'Targets, by x and y;;\n\nx;y;\n;;\n-0,2;0,4;\n# 1;1\n0;0,62;\n;;\n'],
     ['with no header', '-0.2,0.4\n0,0.62'],
+    ['with no header and an empty last column', '-0.2,0.4,\r\n0,0.62,\r\n'],
     ['with no header and decimal commas', '-0,2;0,4\n0;0,62'],
   ])('reads the same %s', async (_, text) => {
     expect(await readTargets(saved(text))).toEqual([
@@ -41,7 +42,7 @@ describe('a table as people save it', () => {
   it.each([
     ['', 'but it is empty'],
     ['x,y\n\n', 'has a header but no rows'],
-    ['x (mm),y (mm)\n200,400', 'expected the columns x and y, in metres, as UTF-8 text, but it begins "x (mm),y (mm)"'],
+    ['x (mm),y (mm)\n200,400', 'expected the columns x and y, in metres, but it begins "x (mm),y (mm)"'],
     ['x,y,X\n1,2,3', 'two columns named x'],
     ['x,y\n0,2,0,4', 'row 2: expected 2 cells, found 4; with decimal commas, separate the cells by semicolons'],
     ['Title\nx,y\n\n0.2,', 'row 4: expected a number for y, found ""'],
@@ -49,7 +50,10 @@ describe('a table as people save it', () => {
     ['x;y\n1.234,5;0', 'found "1.234,5"'],
     ['x,y,note\n0.2,0.4,"open\n0,0.62,', 'row 2: a quotation mark is not closed'],
     ['name,x,y\nleft,0.2,0.4\nTotal,0.2,0.4', 'row 3: "Total" sums up the other rows'],
-    [Buffer.from('\uFEFFx\ty\n0\t0.6', 'utf16le'), 'as UTF-8 text'],
+    [Buffer.from('\uFEFFx\ty\n0\t0.6', 'utf16le'), 'is not UTF-8 text'],
+    [gzipSync('x,y\n0,0.6'), 'if it is gzipped, end its name in .gz'],
+    ['Targets\n0.2,0.4', 'With no header, a title must begin with "# "'],
+    ['n x   y   z\n1 0.2 0.4 0\n2     0.3 0', 'row 3: expected 4 cells, found 3'],
   ])('refuses %j and names the cause', async (content, cause) => {
     await expect(readTargets(saved(content))).rejects.toThrow(cause);
   });

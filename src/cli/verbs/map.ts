@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { round } from '../../../base/numbers.ts';
 import { checkWritable } from '../../../platform/files.ts';
+import { refuseToReplaceInput } from '../../../platform/same-file.ts';
 import { type ArchiveInfo, archiveSettingsSchema } from '../../api/archives.ts';
 import { type Archive, archiveInfo } from '../../archive/archive.ts';
 import { integer } from '../arguments.ts';
@@ -42,7 +43,10 @@ export function define(command: Command): void {
     .description('write an archive as our CSV, with positions and performance worked out from its genes')
     .argument('<file>', FILE_HELP)
     .requiredOption('--out <file>', OUT_HELP)
-    .action((file: string, { out }: { out: string }) => save(convert, out, () => readForArm(convert, file)));
+    .action(async (file: string, { out }: { out: string }) => {
+      await refuseToReplaceInput(out, file);
+      await save(convert, out, () => readForArm(convert, file));
+    });
 
   for (const verb of [build, info, convert]) addArmOption(verb);
   definePlot(command);

@@ -1,7 +1,5 @@
-import { extname } from 'node:path';
 import type { Command } from 'commander';
-import { LimberError } from '../../../base/errors.ts';
-import { writeUserFile } from '../../../platform/files.ts';
+import { checkWritable, writeUserFile } from '../../../platform/files.ts';
 import { decimal, integer } from '../arguments.ts';
 import { printResult } from '../output.ts';
 
@@ -17,9 +15,7 @@ export function define(command: Command): void {
     .option('--size <mm>', 'the side of its black square, from 10 to 140', decimal, 80)
     .option('--out <file.svg>', 'where to write it (default: tag-ID-SIZEmm.svg)')
     .action(async ({ id, size, out = `tag-${id}-${size}mm.svg` }: Options) => {
-      if (extname(out).toLowerCase() !== '.svg') {
-        throw new LimberError('bad-input', `Expected a name that ends in .svg, found "${out}".`);
-      }
+      await checkWritable(out, '.svg');
       const { tagSheet } = await import('../../../hal/trackers/camera/tag-sheet.ts');
       await writeUserFile(out, await tagSheet({ id, size }));
       printResult(
