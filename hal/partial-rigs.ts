@@ -22,8 +22,3 @@ export function unbuffered(file: RigFile): RigFile {
   const { tracker } = file.settings;
   return 'latencyMs' in tracker ? withSettings(file, { tracker: { ...tracker, latencyMs: 0, samples: 1 } }) : file;
 }
-
-/** Whether the tracker's y axis is reversed, where its kind settles that: a camera's rows count downwards. */
-export function knownMirror({ settings }: RigFile): boolean | undefined {
-  return settings.tracker.driver === 'camera' ? true : undefined;
-}

@@ -6,8 +6,10 @@ import type { Angles, Geometry } from '../model/geometry.ts';
 import { narrowStops, toJoint, toShaft } from './calibration.ts';
 import type { RigParts } from './parts.ts';
 
-const CREEP_SPEED = radians(10);
-const UNCALIBRATED_LIMIT_DEGREES = 15;
+/** Degrees a second, for a joint that may be reversed or is past a limit. */
+export const CREEP_SPEED_DEGREES = 10;
+/** How far from straight a joint may be sent until the rig is calibrated. */
+export const UNCALIBRATED_LIMIT_DEGREES = 15;
 
 /** A move that the guard has passed. */
 export interface Plan extends Path {
@@ -68,7 +70,7 @@ export class Motion {
     const { servos, calibration, speed } = this.parts;
     for (const waypoint of plan.waypoints) {
       signal.throwIfAborted();
-      const options = { speed: plan.slow ? Math.min(speed, CREEP_SPEED) : speed, signal };
+      const options = { speed: plan.slow ? Math.min(speed, radians(CREEP_SPEED_DEGREES)) : speed, signal };
       const outcomes = await servos.move(this.shafts(waypoint), options);
       this.holding = waypoint;
       if (!outcomes.some(({ outcome }) => outcome === 'jammed')) continue;
@@ -107,8 +109,8 @@ export class Motion {
       if (angle === from[joint]) continue;
       const limit = Math.max(radians(UNCALIBRATED_LIMIT_DEGREES), Math.abs(from[joint]));
       if (!(Math.abs(angle) <= limit + 1e-9) && angle !== rest[joint]) {
-        const cause = `joint ${joint} must stay within ±${UNCALIBRATED_LIMIT_DEGREES}° until the rig is calibrated`;
-        throw new LimberError('refused', `The guard refused the move: ${cause}. Run \`limber calibrate\`.`);
+        const cause = `joint ${joint} must stay within ±${UNCALIBRATED_LIMIT_DEGREES}° until \`limber calibrate\` has saved its zero and stops`;
+        throw new LimberError('refused', `The guard refused the move: ${cause}.`);
       }
       const to = from.with(joint, angle);
       const held = new Set([...goal.keys()].filter((other) => other !== joint));

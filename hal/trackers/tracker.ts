@@ -26,6 +26,9 @@ export interface TrackerStatus {
 
 /** Whatever sees the arm's tip. It knows nothing of the arm's frame: the rig converts and averages its samples. */
 export interface Tracker {
+  /** Whether its y axis is reversed as seen from above, where its kind settles that. */
+  readonly mirrored?: boolean;
+
   /** Opens the device, or finds it again after a fault. Fails with a `LimberError` that has a hardware code. */
   connect(listener: DeviceListener): Promise<void>;
 

@@ -1,7 +1,8 @@
 import { ERROR_CODES, hasCode, LimberError } from '../../base/errors.ts';
 import { round } from '../../base/numbers.ts';
 import { degrees, distance, radians } from '../../base/plane.ts';
-import { knownMirror, servosOnly, trackerOnly, unbuffered, withSettings } from '../../hal/partial-rigs.ts';
+import { servosOnly, trackerOnly, unbuffered, withSettings } from '../../hal/partial-rigs.ts';
+import { CREEP_SPEED_DEGREES, UNCALIBRATED_LIMIT_DEGREES } from '../../hal/rig/motion.ts';
 import type { Rig } from '../../hal/rig.ts';
 import { loadRigFile, type RigFile } from '../../hal/rig-file.ts';
 import { type Frame, transformPoint } from '../../hal/trackers/frame.ts';
@@ -34,10 +35,6 @@ export interface DoctorOptions {
   onStep?(what: string): void;
 }
 
-/** Degrees a second: safe with a reversed joint, and slow enough for a tracker to see a swing under way. */
-const SPEED = 10;
-const NEARLY_STRAIGHT = radians(15);
-
 /** Checks a rig from its file outwards. What is wrong is a finding, not an error, and the other checks go on. */
 export async function doctor(source: string, options: DoctorOptions): Promise<Finding[]> {
   const { connect, move, archive, onStep } = options;
@@ -61,7 +58,8 @@ export async function doctor(source: string, options: DoctorOptions): Promise<Fi
   });
 
   onStep?.('Watching the tracker');
-  const slow = withSettings(unbuffered(file), { speed: Math.min(file.settings.speed, SPEED) });
+  // Safe with a reversed joint, and slow enough for the tracker to see a swing under way.
+  const slow = withSettings(unbuffered(file), { speed: Math.min(file.settings.speed, CREEP_SPEED_DEGREES) });
   let moved = false;
   await attempt('tracker', 'it reports', add, () =>
     connect(servosWork ? slow : trackerOnly(slow), async (connection) => {
@@ -120,7 +118,7 @@ async function checkMotion(
     latencyMs: 'latencyMs' in tracker ? tracker.latencyMs : 0,
     onJoint: (joint) => onStep?.(`Turning joint ${joint}`),
   });
-  const diagnosis = diagnose(rig.geometry, done, { frame: frame ?? undefined, mirror: knownMirror(file) });
+  const diagnosis = diagnose(rig.geometry, done, { frame: frame ?? undefined, mirror: rig.parts.tracker.mirrored });
   const joints = motionFindings(file, diagnosis);
   // A joint that is wrong puts the tip elsewhere, through no fault of the frame's.
   const sound = joints.every(({ status }) => status !== 'problem');
@@ -137,7 +135,7 @@ async function checkMotion(
 /** An uncalibrated arm is tested where it lies, and only swings about the straight pose tell its joints apart. */
 function requireNearlyStraight(rig: Rig): void {
   for (const [joint, angle] of rig.pose()?.entries() ?? []) {
-    if (rig.fixed.has(joint) || Math.abs(angle) <= NEARLY_STRAIGHT) continue;
+    if (rig.fixed.has(joint) || Math.abs(angle) <= radians(UNCALIBRATED_LIMIT_DEGREES)) continue;
     const remedy = 'Put the arm straight by hand; if it is straight, run `limber calibrate` first.';
     throw new LimberError(
       'refused',

@@ -29,6 +29,9 @@ export async function draftRig({ links, ...devices }: RigPlan, onScan?: () => vo
   const { settings, joints } = describeRig(given as RigSettingsInput);
   const { tracker, geometry, calibrated, speed, settleMs } = settings;
   let { servos } = settings;
+  if ('port' in servos && 'port' in tracker && servos.port === tracker.port) {
+    throw new LimberError('bad-input', `The servos and the tracker need a port each, but both are on ${servos.port}.`);
+  }
   for (const key of ['ids', 'pins'] as const) {
     const found = devices.servos[key]?.length ?? joints.length;
     if (found === joints.length) continue;
@@ -44,7 +47,7 @@ export async function draftRig({ links, ...devices }: RigPlan, onScan?: () => vo
 
 /** Throws now if `writeRig` would, so that nobody answers questions for nothing. */
 export async function checkNewRigFile(path: string, replace: boolean): Promise<void> {
-  await checkWritable(path);
+  await checkWritable(path, '.yaml', '.yml', '.json');
   if (replace || !existsSync(path)) return;
   throw new LimberError('bad-input', `${path} exists already. Choose another name with --out, or add --force.`);
 }

@@ -1,7 +1,8 @@
 import { LimberError } from '../../base/errors.ts';
 import { round } from '../../base/numbers.ts';
 import { degrees, radians } from '../../base/plane.ts';
-import type { Range } from '../../hal/model/geometry.ts';
+import { planPath } from '../../hal/guard.ts';
+import type { Angles, Range } from '../../hal/model/geometry.ts';
 import { checkJoint } from '../../hal/model/joint.ts';
 import { toShaft } from '../../hal/rig/calibration.ts';
 import type { Lease } from '../../hal/rig/lease.ts';
@@ -18,10 +19,20 @@ export interface JointPosition {
   servoDegrees: number;
 }
 
-/** Throws if `jog` would refuse this joint, so that a caller can find out before turning torque on. */
-export function checkJog(rig: Rig, joint: number): void {
+/** Where the arm is; a disabled one without feedback will start from its rest pose. */
+export function startingPose(rig: Rig): Angles {
+  return rig.pose() ?? rig.parts.rest;
+}
+
+/** Throws if this joint cannot get there by itself, so that a caller can find out before turning torque on. */
+export async function checkJog(rig: Rig, joint: number, angle: number): Promise<void> {
   checkJoint(joint, rig.geometry.links.length);
   if (rig.fixed.has(joint)) throw new LimberError('wrong-state', `Joint ${joint} is fixed in place (\`fixedAt\`).`);
+  if (!rig.parts.guarded) return;
+  // Left to itself, the guard would get round an obstacle by swinging the other joints.
+  const from = startingPose(rig);
+  const held = new Set([...from.keys()].filter((other) => other !== joint));
+  await planPath(rig.geometry, { from, to: from.with(joint, angle), rest: from, held });
 }
 
 /** Moves one joint of an enabled arm through the guard, and holds the others. */
@@ -32,7 +43,7 @@ export async function jog(
   angle: number,
   signal?: AbortSignal,
 ): Promise<JointPosition> {
-  checkJog(rig, joint);
+  await checkJog(rig, joint, angle);
   await lease.moveTo(lease.command.with(joint, angle), signal);
   const jammedAt = rig.jams.get(joint);
   if (jammedAt === undefined) return positionOf(rig, lease, joint);

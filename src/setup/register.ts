@@ -52,6 +52,11 @@ export async function register(rig: Rig, options: RegisterOptions = {}): Promise
   const fitted = found.seen.filter((_, index) => index % CHECK_EVERY !== 1);
   const registration = assess(rig, found, await fitRig(rig.geometry, fitted));
   requireTrustworthy(registration, settings.maxError);
+  // An arm with every joint reversed fits its mirror image perfectly, and would then go to −x for every +x.
+  const { mirrored = registration.frame.mirror } = rig.parts.tracker;
+  if (mirrored !== registration.frame.mirror) {
+    throw poorFit('every joint turns the wrong way. Run `limber doctor --move` for the directions to calibrate with');
+  }
   return registration;
 }
 

@@ -128,6 +128,22 @@ describe.concurrent('on an arm with feedback', () => {
     expect(jammed).toMatchObject({ status: 3, stderr: expect.stringContaining('jammed at 0°, short of 30°') });
   });
 
+  test.each([
+    ['past an obstacle that only the other joint could avoid', 80, /every path that it tried has a collision/],
+    ['past a stop', 200, /outside its stops/],
+  ])('jog refuses to go %s, and never turns torque on', async (_, to, why) => {
+    const keepOuts = [{ x: { min: 0.35, max: 0.45 }, y: { min: 0.35, max: 0.45 } }];
+    const path = rigFile({
+      ...crooked(true),
+      geometry: { links: [0.3, 0.3], keepOuts },
+      calibrated: true,
+      virtual: {},
+    });
+    const { status, stderr } = await limber('jog', '--rig', path, '--enable', '--joint', 0, '--to', to, '--trace');
+    expect([status, stderr]).toEqual([1, expect.stringMatching(why)]);
+    expect(stderr).not.toMatch(/ENABLE|MOVE/);
+  });
+
   test('a fitted frame outlives new stops but not a new zero; a declared one and the comments outlive both', async () => {
     const known = { ...crooked(true), calibrated: true };
     const [fitted, declared] = [{ rotation: 3, error: 0.001 }, { rotation: 3 }].map((frame) =>

@@ -21,6 +21,25 @@ async function report(settings, ...flags) {
   return { status, ...JSON.parse(stdout) };
 }
 
+// Probes mostly wait for silence, so they run beside the doctor's checks.
+describe.concurrent.skipIf(lacks('socat'))('limber ports --probe', () => {
+  test.for([
+    ['mock-serial', 'line'],
+    ['mock-firmata', 'firmata'],
+    ['mock-dynamixel2', 'dynamixel2', '--driver', 'dynamixel2'],
+    ['mock-feetech', 'feetech'],
+  ])('a probe knows %s and moves nothing, and the printed rig drives it', async ([name, driver, ...flags], context) => {
+    const bench = await emulate(context, name);
+    const before = await bench.type('turn 1 20');
+    expect(await limberJson('ports', '--probe', bench.servos, ...flags)).toMatchObject({ role: 'servos', driver });
+    expect(await bench.type('look')).toEqual(before);
+    await bench.type('rest');
+    const rig = ['--rig', rigFile(bench.rig), '--enable', '--at-rest'];
+    expect(await limberJson('jog', ...rig, '--joint', 2, '--to', 5, '--hold', 0)).toMatchObject({ degrees: 5 });
+    expect((await bench.type('look')).joints[2]).toBe(driver === 'firmata' ? 0 : 5);
+  });
+});
+
 describe.concurrent('limber doctor', () => {
   test('--move names swapped and dead joints, and a latency longer than the file says', async () => {
     const joints = [{}, { servo: 2 }, { servo: 1 }, { jammed: true }];

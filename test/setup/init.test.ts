@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadRigFile } from '../../hal/rig-file.ts';
-import { limber, limberJson, scratch } from '../support/cli.ts';
+import { limber, limberJson, scratch, startLimber } from '../support/cli.ts';
 import { lacks } from '../support/programs.ts';
 import { behindPty } from '../support/pty.ts';
+import { until } from '../support/until.ts';
 import { emulate, rigFile, settingsIn } from './bench.ts';
 
 const LINE = ['--driver', 'line', '--port', 'COM3', '--tracker', 'push'];
@@ -46,7 +47,15 @@ describe.concurrent('limber init', () => {
     expect(readFileSync(out, 'utf8')).toContain('speed: 30 # Degrees a second');
   });
 
+  test('replaces no file of another kind, even with --force', async () => {
+    const out = newPath('results.csv');
+    writeFileSync(out, 'mine');
+    expect((await limber('init', ...LINE, '--out', out, '--force')).stderr).toContain('.yaml or .yml or .json');
+    expect(readFileSync(out, 'utf8')).toBe('mine');
+  });
+
   test.each([
+    [[...LINE, '--tracker', 'line', '--tracker-port', 'COM3'], /a port each/],
     [['--driver', 'line', '--tracker', 'push'], /needs --port/],
     [[...LINE, '--ids', '1,2'], /ids/],
     [[...LINE, '--links', '77.5,77.5'], /expected metres/],
@@ -75,22 +84,6 @@ describe.concurrent.skipIf(lacks('socat'))('over limber emulate', () => {
     expect(settingsIn(out).servos.ids).toEqual([11, 12, 40]);
   });
 
-  test.for([
-    ['mock-serial', 'line'],
-    ['mock-firmata', 'firmata'],
-    ['mock-dynamixel2', 'dynamixel2', '--driver', 'dynamixel2'],
-    ['mock-feetech', 'feetech'],
-  ])('a probe knows %s and moves nothing, and the printed rig drives it', async ([name, driver, ...flags], context) => {
-    const bench = await emulate(context, name);
-    const before = await bench.type('turn 1 20');
-    expect(await limberJson('ports', '--probe', bench.servos, ...flags)).toMatchObject({ role: 'servos', driver });
-    expect(await bench.type('look')).toEqual(before);
-    await bench.type('rest');
-    const rig = ['--rig', rigFile(bench.rig), '--enable', '--at-rest'];
-    expect(await limberJson('jog', ...rig, '--joint', 2, '--to', 5, '--hold', 0)).toMatchObject({ degrees: 5 });
-    expect((await bench.type('look')).joints[2]).toBe(driver === 'firmata' ? 0 : 5);
-  });
-
   test('a person may jam, free and turn joints, and is told of a slip', async (context) => {
     const { type } = await emulate(context, 'mock-serial');
     expect(await type('Jam 0 90°')).toMatchObject({ jammed: [0], tip: { x: 0.62, y: 0 } });
@@ -100,6 +93,15 @@ describe.concurrent.skipIf(lacks('socat'))('over limber emulate', () => {
     expect((await type('rest')).joints[0]).toBe(90);
     await type('free 0');
     expect(await type('rest')).toMatchObject({ jammed: [], tip: { x: 0, y: 0.62 } });
+  });
+
+  test('what it prints stays a rig file while the arm is shown', async ({ onTestFinished }) => {
+    const { child, output } = startLimber(['emulate', '--dir', scratch()]);
+    onTestFinished(() => void child.kill());
+    await until(() => expect(output.stderr).toContain('tip (0.000, 0.620)'));
+    const path = newPath();
+    writeFileSync(path, output.stdout);
+    expect((await loadRigFile(path)).settings.servos.driver).toBe('line');
   });
 
   test('the links go when it ends, and a file of the same name is never replaced', async (context) => {

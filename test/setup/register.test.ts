@@ -18,6 +18,7 @@ import { SimTracker } from '../../hal/trackers/sim.ts';
 import { VirtualArm } from '../../hal/virtual/arm.ts';
 import { register } from '../../src/setup/register.ts';
 import { limber, limberJson, scratch } from '../support/cli.ts';
+import { edit, settingsIn } from './bench.ts';
 
 // Joint 0's zero is true, or the registered frame would rightly be turned against the virtual arm's.
 const ZEROS = [0, 4, -6, 3, 5, -2, -4, 6];
@@ -83,15 +84,26 @@ describe('limber register', () => {
     const errors = { tracker: [], model: [] };
     while (errors.model.length < 20) {
       // Half of them with a joint locked, so that the last link does not point where the command says.
-      if (errors.model.length === 10) await lease.moveTo(rig.parts.rest, undefined, parseDamage('stuck:2:45'));
+      if (errors.model.length === 10) await lease.recordDamage(parseDamage('stuck:2:45'));
       const trial = await lease.execute(ZEROS.map(() => random.uniform(0.25, 0.75))).catch((error) => {
         if (!hasCode(error, 'refused')) throw error;
       });
       if (!trial) continue;
+      if (errors.model.length >= 10) expect(trial.sent[2]).toBeCloseTo(radians(45));
       errors.tracker.push(distance(trial.position, bench.arm.tip()));
       errors.model.push(distance(trial.position, tipPosition(file.geometry, trial.sent)));
     }
     for (const list of Object.values(errors)) expect(Math.hypot(...list) / Math.sqrt(list.length)).toBeLessThan(0.003);
+  });
+
+  test('refuses the mirror image that a camera sees of an arm with every joint reversed', async () => {
+    const path = roughRig({ driver: 'camera', source: 'virtual', samples: 1 }, { rate: 100 });
+    edit(path, { joints: ZEROS.map((_, joint) => ({ direction: -direction(joint) })) });
+    expect(await limber('register', '--rig', path, '--poses', 32, '--enable')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('every joint turns the wrong way'),
+    });
+    expect(settingsIn(path).frame).toBeUndefined();
   });
 
   test('parks an arm without feedback at the zeros that it has just saved', async () => {

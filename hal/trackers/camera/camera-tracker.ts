@@ -12,6 +12,8 @@ const FIRST_PICTURE_MS = 15_000;
 
 /** Finds the AprilTag on the tip in each picture, in a worker thread. */
 export class CameraTracker extends StreamingTracker {
+  /** A picture's rows count downwards, and a tag cannot be read in a mirror. */
+  readonly mirrored = true;
   private detector?: WorkerClient<AprilTags>;
   private stopPictures?: () => void;
 

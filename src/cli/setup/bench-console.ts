@@ -19,7 +19,9 @@ export function attendBench(hands: Hands, json: boolean): () => void {
   const show = (): void => {
     const sight = hands.look();
     shown = sightText(sight);
-    console.log(json ? JSON.stringify(sight) : shown);
+    // Without --json, stdout holds only the rig file, so that it can be redirected.
+    if (json) console.log(JSON.stringify(sight));
+    else note(shown);
   };
   const input = createInterface({ input: process.stdin }).on('line', (line) => {
     try {

@@ -1,4 +1,5 @@
 import { calibrationOf } from '../../../hal/rig/calibration.ts';
+import { UNCALIBRATED_LIMIT_DEGREES } from '../../../hal/rig/motion.ts';
 import type { RigFile } from '../../../hal/rig-file.ts';
 import { type Findings, jointsWith, recalibrate, zerosHere } from '../../setup/calibrate.ts';
 import { jog, testTurn } from '../../setup/jog.ts';
@@ -23,7 +24,7 @@ export async function straighten(session: Session, file: RigFile, given: Finding
     if (!given.zeros) {
       note('Make each link line up with the one before it, and link 0 point where +y is to be.');
       note('Type degrees, such as 3 (clockwise from above) or -1, and an empty line once the joint is straight.');
-      note('If one is more than 15° off, mount its horn again.');
+      note(`If one is more than ${UNCALIBRATED_LIMIT_DEGREES}° off, mount its horn again.`);
     }
     for (const [joint, settings] of joints.entries()) {
       if (rig.fixed.has(joint)) continue;

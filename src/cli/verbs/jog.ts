@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { LimberError } from '../../../base/errors.ts';
 import { radians } from '../../../base/plane.ts';
+import type { Angles } from '../../../hal/model/geometry.ts';
 import { servosOnly } from '../../../hal/partial-rigs.ts';
 import { loadRigFile } from '../../../hal/rig-file.ts';
-import { checkJog, jog } from '../../setup/jog.ts';
+import { checkJog, jog, startingPose } from '../../setup/jog.ts';
 import { decimal, integer } from '../arguments.ts';
 import { note, printResult } from '../output.ts';
 import { addRigOptions, prompt, type RigFlags, withRig } from '../rig-session.ts';
@@ -38,7 +39,8 @@ export function define(command: Command): void {
 
       const result = await withRig(command, servosOnly(file), async (session) => {
         const { rig, signal } = session;
-        checkJog(rig, joint);
+        const goalFrom = (pose: Angles): number => (to === undefined ? pose[joint] + radians(by ?? 0) : radians(to));
+        await checkJog(rig, joint, goalFrom(startingPose(rig)));
         await energise(session, rig.parts.calibrated);
         const parks = !rig.parts.servos.abilities.feedback;
         const lease = rig.claim('jog');
@@ -47,8 +49,7 @@ export function define(command: Command): void {
             note('Type degrees, such as 5 (clockwise from above) or -2. An empty line ends.');
             return { ...(await jogByHand(session, lease, joint)), parks };
           }
-          const goal = to === undefined ? lease.command[joint] + radians(by ?? 0) : radians(to);
-          const position = await jog(rig, lease, joint, goal, signal);
+          const position = await jog(rig, lease, joint, goalFrom(lease.command), signal);
           const holding = `Holding joint ${joint} at ${position.degrees}°`;
           const seconds = hold ?? (parks ? USUAL_HOLD : 0);
           if (hold === undefined && parks && onTerminal()) await prompt(`${holding}. Enter parks the arm. `, signal);
