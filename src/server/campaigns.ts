@@ -2,7 +2,7 @@ import { LimberError } from '../../base/errors.ts';
 import { isSimulated } from '../../hal/open-rig.ts';
 import type { Campaign, CampaignOptionsInput } from '../api/campaigns.ts';
 import { createCampaign } from '../runs/campaign/plan.ts';
-import { runCampaign } from '../runs/campaign/run.ts';
+import { CANCELLED, runCampaign } from '../runs/campaign/run.ts';
 import { requireSameArm } from '../runs/run.ts';
 import type { Archives } from './archives.ts';
 import { type Context, logIfUnexpected, type OnIntent, unlessAborted } from './context.ts';
@@ -49,7 +49,7 @@ export class Campaigns {
   }
 
   async cancel(id: string): Promise<void> {
-    if (this.live?.id === id) return this.interrupt(new LimberError('stopped', 'The campaign was cancelled.'));
+    if (this.live?.id === id) return this.interrupt(CANCELLED);
     const { status } = this.context.store.campaigns.get(id);
     if (status === 'running') throw new LimberError('busy', `${id} is run by another process.`);
     throw new LimberError('wrong-state', `${id} is ${status} already.`);

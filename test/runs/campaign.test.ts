@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readArchive } from '../../src/archive/files.ts';
 import { ArchiveLibrary } from '../../src/archive/library.ts';
 import { createCampaign } from '../../src/runs/campaign/plan.ts';
-import { runCampaign } from '../../src/runs/campaign/run.ts';
+import { CANCELLED, runCampaign } from '../../src/runs/campaign/run.ts';
 import { campaignResult } from '../../src/runs/campaign/statistics.ts';
 import { Store } from '../../src/runs/store.ts';
 import { fixture, scratch } from '../support/cli.ts';
@@ -28,7 +28,7 @@ describe('a simulated campaign', () => {
     expect(whole).toMatchObject({ status: 'finished', done: 56, total: 56 });
 
     const cancel = new AbortController();
-    const onChange = ({ done }) => done > 0 && cancel.abort();
+    const onChange = ({ done }) => done > 0 && cancel.abort(CANCELLED);
     const broken = await runCampaign(createCampaign(file, options), {
       ...context,
       workers: 2,

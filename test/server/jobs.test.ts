@@ -87,6 +87,11 @@ describe('a campaign', () => {
     expect((await api.post(`${path}/resume`)).body.status).toBe('running');
     expect((await api.post('/api/rig/stop')).body.owner).toBeNull();
     expect((await api.get(path)).body.status).toBe('interrupted');
+    await api.post('/api/rig/reset');
+    await api.post('/api/rig/enable');
+    expect((await api.post(`${path}/resume`)).body.status).toBe('running');
+    await api.post('/api/rig/disable');
+    expect((await api.get(path)).body.status).toBe('interrupted');
   });
 
   test('that is too large or names no archive is refused, and not stored', async () => {

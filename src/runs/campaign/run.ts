@@ -1,4 +1,4 @@
-import { messageOf } from '../../../base/errors.ts';
+import { LimberError, messageOf } from '../../../base/errors.ts';
 import { isSimulated } from '../../../hal/open-rig.ts';
 import type { Campaign } from '../../api/campaigns.ts';
 import { requireSameArm, statusAfter } from '../run.ts';
@@ -7,6 +7,9 @@ import { type CampaignContext, update } from './context.ts';
 import { runPhysical } from './physical.ts';
 import { cellsOf } from './plan.ts';
 import { runSimulated } from './simulated.ts';
+
+/** The reason with which to abort a campaign's signal to cancel it. Any other reason interrupts it. */
+export const CANCELLED = new LimberError('stopped', 'The campaign was cancelled.');
 
 /**
  * Stores a new or resumed campaign, makes the runs that it lacks, and changes it in place as it goes. A fault or a stop
@@ -24,7 +27,7 @@ export async function runCampaign(campaign: Campaign, context: CampaignContext):
     await (isSimulated(file) ? runSimulated : runPhysical)(campaign, cells, context);
     end('finished');
   } catch (error) {
-    if (signal?.aborted && context.rig.state !== 'stopped') end('cancelled');
+    if (signal?.reason === CANCELLED) end('cancelled');
     else end(statusAfter(error), messageOf(error));
     if (campaign.status !== 'cancelled') throw error;
   }
