@@ -19,9 +19,8 @@ export function definePlot(map: Command): void {
     .action(async (file: string, { out, rig, ...options }: { out: string; rig?: string }) => {
       const view = validate(archiveViewSchema, options, 'options');
       const { archiveFigure } = await import('../figures/archive-figures.tsx');
-      const { figureFormat, writeFigure } = await import('../figures/render.ts');
-      figureFormat(out);
-      await checkWritable(out);
+      await checkWritable(out, '.svg', '.png');
+      const { writeFigure } = await import('../figures/render.ts');
       await writeFigure(out, archiveFigure(await readForArm(plot, file), view));
       printResult(plot, { file: out }, () => `Wrote ${out}`);
     });

@@ -28,8 +28,7 @@ export function renderReport(page: VNode): string {
   return `<!doctype html>\n${markup(page)}\n`;
 }
 
-/** Throws `bad-input` unless the extension names a format. Call it before long work whose result goes to `path`. */
-export function figureFormat(path: string): FigureFormat {
+function figureFormat(path: string): FigureFormat {
   const format = extname(path).slice(1).toLowerCase();
   if (format === 'svg' || format === 'png') return format;
   throw new LimberError('bad-input', `Expected a figure's name to end in .svg or .png, found "${path}".`);

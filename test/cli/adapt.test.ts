@@ -134,6 +134,16 @@ describe('limber campaign', () => {
     expect(await limberJson('campaign', '--resume', result.id)).toEqual(result);
     expect(await limber('campaign', '--resume', result.id, '--seeds', '2')).toMatchObject({ status: 2 });
   });
+
+  it('never writes its results over its targets', async () => {
+    const targets = join(scratch(), 'targets.csv');
+    writeFileSync(targets, 'x,y\n0.1,0.5\n');
+    expect(await limber('campaign', '--targets', targets, '--out', targets, ...archive)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/would replace the input/),
+    });
+    expect(readFileSync(targets, 'utf8')).toBe('x,y\n0.1,0.5\n');
+  });
 });
 
 describe('a typed point', () => {

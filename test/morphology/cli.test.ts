@@ -69,6 +69,7 @@ test.each([
   [['score', `N${'/N'.repeat(25)}`], /more than \d+ states/],
   [['score', 'missing.txt'], /Cannot read missing.txt/],
   [['evolve', '--figure', 'best.gif'], /\.svg or \.png/],
+  [['evolve', '--report', 'robot.txt'], /\.html or \.htm/],
   [['enumerate', '--max-blocks', 8], /1 to 7 blocks/],
 ])('morph %j is refused as bad input', async (words, message) => {
   expect(await limber('morph', ...words)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });

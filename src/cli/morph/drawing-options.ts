@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { LimberError } from '../../../base/errors.ts';
+import { checkWritable } from '../../../platform/files.ts';
 import { integer } from '../arguments.ts';
 
 const MOST_DRAWN_STATES = 256;
@@ -19,9 +20,10 @@ export function addDrawingOptions(command: Command, robot: string): Command {
 }
 
 /** Refuses before the work what would fail after it. */
-export async function checkDrawingOptions({ states, figure, curve }: DrawingOptions): Promise<void> {
+export async function checkDrawingOptions({ states, figure, curve, report }: DrawingOptions): Promise<void> {
   if (states < 1 || states > MOST_DRAWN_STATES) {
     throw new LimberError('bad-input', `Expected --states from 1 to ${MOST_DRAWN_STATES}, found ${states}.`);
   }
-  for (const path of [figure, curve]) if (path) (await import('../../figures/render.ts')).figureFormat(path);
+  for (const path of [figure, curve]) if (path) await checkWritable(path, '.svg', '.png');
+  if (report) await checkWritable(report, '.html', '.htm');
 }

@@ -3,6 +3,7 @@ import { LimberError } from '../../../base/errors.ts';
 import type { Point } from '../../../base/plane.ts';
 import { loadRigFile, type RigFile } from '../../../hal/rig-file.ts';
 import { checkWritable, writeUserFile } from '../../../platform/files.ts';
+import { refuseToReplaceInput } from '../../../platform/same-file.ts';
 import type { Campaign, CampaignResult, CampaignStatistics, Estimate } from '../../api/campaigns.ts';
 import { DEFAULT_STRATEGY, STRATEGY_NAMES, type StrategyName, strategySettingsSchema } from '../../api/strategies.ts';
 import { centimetres, toleranceWords } from '../../plots/words.ts';
@@ -66,6 +67,7 @@ async function act(command: Command, flags: Flags, storage: Storage): Promise<vo
   if (workers !== undefined && (workers < 1 || workers > MAX_WORKERS))
     throw new LimberError('bad-input', `Expected 1 to ${MAX_WORKERS} workers, found ${workers}.`);
   if (out) await checkWritable(out, '.csv');
+  if (out) await refuseToReplaceInput(out, flags.targets, flags.archive);
   if (report) await checkWritable(report, '.html', '.htm');
 
   if (flags.resume) refuseBesideResume(command, ['out', 'workers']);
