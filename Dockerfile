@@ -11,7 +11,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
-RUN ln -s /app/dist/src/cli/main.js /usr/local/bin/limber && install -d -o node -g node /data
+RUN ln -s /app/dist/bin/limber.js /usr/local/bin/limber && install -d -o node -g node /data
 
 USER node
 ENV LIMBER_DATA_DIR=/data

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { LimberError } from './errors.ts';
 
 /** Parses `value`, or throws `bad-input` naming each wrong key of `subject`. */

@@ -16,7 +16,7 @@ function time(...words: string[]): number {
 }
 
 function report(baseline: number, command: string, repeats: number, label = `\`${command}\``): void {
-  const times = Array.from({ length: repeats }, () => time(packagePath('dist/src/cli/main.js'), ...command.split(' ')));
+  const times = Array.from({ length: repeats }, () => time(packagePath('dist/bin/limber.js'), ...command.split(' ')));
   const ms = median(times) as number;
   console.log(`| ${label} | ${ms.toFixed(0)} | ${(ms / baseline).toFixed(1)} |`);
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_GEOMETRY, MAX_JOINTS } from './model/geometry.ts';
 import { DEFAULT_SPEED_DEGREES } from './rig/parts.ts';
 import { dynamixel1SettingsSchema, dynamixel2SettingsSchema, feetechSettingsSchema } from './servos/bus/settings.ts';

@@ -11,7 +11,7 @@ import {
   type Scalar,
   visit,
 } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { LimberError, messageOf } from '../base/errors.ts';
 import { parseDecimal } from '../base/numbers.ts';
 import { readUserFile, writeUserFile } from './files.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LimberError } from '../../base/errors.ts';
 import { type Point, radians } from '../../base/plane.ts';
 import type { Sample } from './tracker.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const METRES_PER_UNIT = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254, px: 1 } as const;
 

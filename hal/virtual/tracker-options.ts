@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { boxSchema, type Frame, frameSchema, pointSchema, tagOffsetSchema } from '../trackers/frame.ts';
 
 export const virtualTrackerSchema = z

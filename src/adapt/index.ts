@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { validate } from '../../base/validate.ts';
 import { boxSchema, controllerSchema, geometrySchema } from '../api/arm.ts';
 import { runOptionsSchema } from '../api/runs.ts';

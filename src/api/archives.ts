@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ELITE_MARGIN } from '../../hal/model/collisions.ts';
 
 export const MAX_GRID_SIZE = 1000;

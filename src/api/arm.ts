@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_JOINTS } from '../../hal/model/geometry.ts';
 
 export const pointSchema = z.strictObject({ x: z.number(), y: z.number() }).describe('Metres from the base');

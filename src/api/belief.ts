@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FAULT_KINDS } from '../../hal/model/damage.ts';
 
 export const beliefSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { controllerSchema, geometrySchema, pointSchema } from './arm.ts';
 import { RUN_DEFAULTS, STRATEGY_NAMES } from './run-basics.ts';
 import { RUN_STATUSES, runOptionsSchema } from './runs.ts';

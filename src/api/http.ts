@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ERROR_CODES, type ErrorCode } from '../../base/errors.ts';
 
 export const DEFAULT_PORT = 8080;

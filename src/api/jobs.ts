@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { archiveIdSchema, archiveSettingsSchema } from './archives.ts';
 
 export const MAX_JOB_EVALUATIONS = 1e9;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { archiveIdSchema } from './archives.ts';
 import { controllerSchema, pointSchema } from './arm.ts';
 import { damageTextSchema } from './rig.ts';

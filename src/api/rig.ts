@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { geometrySchema, pointSchema } from './arm.ts';
 import { problemSchema } from './http.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { boxSchema, controllerSchema, geometrySchema, pointSchema } from './arm.ts';
 import { beliefSchema } from './belief.ts';
 import { RUN_DEFAULTS, STRATEGY_NAMES } from './run-basics.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const STRATEGY_NAMES = ['mboa-position', 'mboa', 'mboa-ucb', 'visual-servo', 'random'] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];

@@ -24,7 +24,7 @@ try {
   for (const [name, summary] of Object.entries(VERBS)) {
     const command = program.command(name).description(summary);
     // Loading only the verb that was named keeps start-up short.
-    if (process.argv.includes(name)) (await import(`./verbs/${name}.js`)).define(command);
+    if (process.argv.includes(name)) (await import(`./verbs/${name}.ts`)).define(command);
   }
   await program.parseAsync();
 } catch (error) {

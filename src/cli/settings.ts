@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decimal, integer } from './arguments.ts';
 
 /** Adds a flag for each key of a flat schema, so that a constant is declared once for the CLI, REST and the library. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_BOUND, ENCODINGS } from './genome.ts';
 import { LIMITS } from './robot.ts';
 

@@ -1,5 +1,5 @@
 import { greatest, max, mean } from 'd3-array';
-import { z } from 'zod';
+import * as z from 'zod';
 import { LimberError } from '../../base/errors.ts';
 import { round } from '../../base/numbers.ts';
 import { degrees, distance, type Point, radians } from '../../base/plane.ts';

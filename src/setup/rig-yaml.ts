@@ -1,5 +1,5 @@
 import { Document, isCollection, isMap, isScalar, isSeq, type Pair, type Scalar, visit } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type RigSettingsInput, rigFileSchema } from '../../hal/rig-schema.ts';
 
 type Shape = z.core.JSONSchema.JSONSchema;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_GEOMETRY } from '../../hal/model/geometry.ts';
 import { openRig } from '../../hal/open-rig.ts';
 import { loadRigFile, updateRigFile } from '../../hal/rig-file.ts';

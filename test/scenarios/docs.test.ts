@@ -23,7 +23,7 @@ function userFolder() {
   const bin = join(cwd, 'node_modules/.bin');
   mkdirSync(bin, { recursive: true });
   symlinkSync(packagePath(), join(cwd, 'node_modules/limber'));
-  symlinkSync(packagePath('dist/src/cli/main.js'), join(bin, 'limber'));
+  symlinkSync(packagePath('dist/bin/limber.js'), join(bin, 'limber'));
   cpSync(packagePath('examples'), join(cwd, 'examples'), { recursive: true });
   writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
   return { cwd, env: { ...process.env, PATH: `${bin}${delimiter}${process.env.PATH}` } };

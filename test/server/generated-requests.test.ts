@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { radians } from '../../base/plane.ts';
 import { decodeFrame } from '../../firmware-protocol/line/frame.ts';
 import { collides } from '../../hal/model/collisions.ts';

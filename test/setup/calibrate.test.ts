@@ -26,7 +26,7 @@ async function emulated(context, feedback) {
 
 /** Runs a verb on a terminal of socat's making, and gives each answer once its question has come. */
 async function converse(args, answers) {
-  const command = [process.execPath, packagePath('dist/src/cli/main.js'), ...args].join(' ');
+  const command = [process.execPath, packagePath('dist/bin/limber.js'), ...args].join(' ');
   const socat = spawn('socat', ['stdio', 'system:exec $VERB,pty,stderr,setsid,ctty'], {
     env: { ...process.env, VERB: command },
   });

@@ -10,7 +10,7 @@ export const scratch = () => mkdtempSync(join(process.env.LIMBER_DATA_DIR, 'scra
 
 /** Starts the built CLI. `output` grows as it prints; `ended` resolves to `{ status, stdout, stderr }`. */
 export function startLimber(args, options = {}) {
-  const child = spawn(process.execPath, [packagePath('dist/src/cli/main.js'), ...args.map(String)], options);
+  const child = spawn(process.execPath, [packagePath('dist/bin/limber.js'), ...args.map(String)], options);
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream]?.setEncoding('utf8').on('data', (text) => {

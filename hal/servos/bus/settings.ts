@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_ID } from '../../../firmware-protocol/bus/packet.ts';
 import { portSettings } from '../../serial/settings.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LINE_BAUD } from '../../../firmware-protocol/line/messages.ts';
 import { portSettings } from '../../serial/settings.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { streamSettings } from '../settings.ts';
 
 /** The 36h11 family has 587 tags. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { validate } from '../../../base/validate.ts';
 import { loadAprilTags, TAG_CELLS } from './apriltag.ts';
 import { tagIdSchema } from './settings.ts';

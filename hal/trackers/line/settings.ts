@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { portSettings } from '../../serial/settings.ts';
 import { streamSettings, unitsSchema } from '../settings.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { streamSettings, unitsSchema } from '../settings.ts';
 
 export const pushTrackerSchema = z.strictObject({

@@ -7,7 +7,7 @@ import Fastify, {
   type FastifyTypeProvider,
   LogController,
 } from 'fastify';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { LimberError, messageOf } from '../../../base/errors.ts';
 import { validate } from '../../../base/validate.ts';
 import { type Access, accessCheck } from './access.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { storedArchiveSchema } from '../../api/archives.ts';
 import { exportQuerySchema, idParamsSchema, waitQuerySchema } from '../../api/http.ts';
 import { archiveRequestSchema, jobSchema } from '../../api/jobs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LimberError } from '../../../base/errors.ts';
 import { flagSchema } from '../../api/http.ts';
 import type { App } from '../http/app.ts';

@@ -1,5 +1,5 @@
 import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
+import * as z from 'zod';
 import { hasCode, LimberError } from '../../../base/errors.ts';
 import type { Point } from '../../../base/plane.ts';
 import { idParamsSchema } from '../../api/http.ts';

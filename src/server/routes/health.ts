@@ -1,5 +1,5 @@
 import { statfs } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ErrorCode, messageOf } from '../../../base/errors.ts';
 import { degrees } from '../../../base/plane.ts';
 import { VERSION } from '../../../platform/package.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { exportQuerySchema, idParamsSchema, pageQuerySchema, pageSchema, waitQuerySchema } from '../../api/http.ts';
 import { resumeRequestSchema, runRequestSchema, type Step, stepRequestSchema, stepSchema } from '../../api/requests.ts';
 import { type Run, runSchema, runSummarySchema, type Trial } from '../../api/runs.ts';

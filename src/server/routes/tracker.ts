@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LimberError } from '../../../base/errors.ts';
 import { PushTracker } from '../../../hal/trackers/push/push-tracker.ts';
 import { pushedPositionSchema } from '../../../hal/trackers/push/settings.ts';

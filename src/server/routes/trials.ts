@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { idParamsSchema, pageQuerySchema, pageSchema } from '../../api/http.ts';
 import { trialRequestSchema } from '../../api/requests.ts';
 import { manualTrialSchema, trialSchema } from '../../api/runs.ts';
