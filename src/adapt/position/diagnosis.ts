@@ -16,6 +16,13 @@ function phrase({ kind, joint, value }: Belief['faults'][number]): string {
   return Math.abs(value + 1) < 0.15 ? `joint ${joint} reversed` : `joint ${joint} with a gain near ${value}`;
 }
 
+/** One letter for each mode, which modes with the same kinds of fault share. */
+const LETTERS = MODES.map(({ kinds }) => 65 + MODES.findIndex((other) => other.kinds.join() === kinds.join()));
+
+function namesOf(modes: readonly number[]): string {
+  return String.fromCharCode(...modes.map((mode) => LETTERS[mode]));
+}
+
 function stated(explanations: readonly Explanation[]): number {
   return round(
     Math.min(
@@ -29,9 +36,7 @@ function stated(explanations: readonly Explanation[]): number {
 /** Explanations that name the same joints and kinds of fault are one diagnosis, whose probability is their sum. */
 export function diagnose(all: readonly Explanation[]): Belief {
   const explanations = all.filter(({ probability }) => probability > NEGLIGIBLE);
-  const diagnoses = [
-    ...group(explanations, ({ fit }) => fit.modes.map((mode) => MODES[mode].kinds.join('+')).join()).values(),
-  ];
+  const diagnoses = group(explanations, ({ fit }) => namesOf(fit.modes)).values();
   const best = greatest(diagnoses, (members) => sum(members, ({ probability }) => probability)) ?? all;
   const { modes, parameters } = best[0].fit;
   const faults = modes.flatMap((mode, joint) =>

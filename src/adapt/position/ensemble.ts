@@ -8,7 +8,7 @@ export interface Member {
   weight: number;
 }
 
-const SIZE = 128;
+const SIZE = 64;
 /** Drawing by `probability^TEMPER`, and weighing to make up for it, keeps unlikely explanations in the sample. */
 const TEMPER = 0.7;
 

@@ -3,6 +3,10 @@ import { type Hypothesis, MODES, SOUND, USUAL } from './priors.ts';
 
 /** How far below the best log weight a hypothesis is not worth fitting further, and not worth keeping. */
 const HOPELESS = 14;
+/** How far below the best log weight a neighbour must stay, even if it fitted as well as any, to be passed over. */
+const UNPROMISING = 5;
+/** The cost of looking at a neighbour, in `Fitter.work`. */
+const LOOK = 30;
 /** The share of the work that may go to fitting earlier hypotheses again. */
 const REFIT_SHARE = 0.25;
 /** The density, per square metre, above which a reading counts as foreseen: about that of a 2 cm miss. */
@@ -20,11 +24,13 @@ function keyOf(modes: readonly number[], condition = USUAL): number {
  * ones again, and then the neighbours of the best that it has, until `budget` is spent.
  */
 export function searchHypotheses(fitter: Fitter, earlier: readonly Fit[], budget: number): Fit[] {
-  const { conditions, links } = fitter.priors;
+  const { priors } = fitter;
+  const { conditions, links } = priors;
   const tried = new Set<number>();
   const expanded = new Set<number>();
   const fits: Fit[] = [];
   let best = -Infinity;
+  let bestLikelihood = -Infinity;
   /** Once the best hypothesis predicts the latest reading well, there is less to gain; while none does, more. */
   const allowance = (): number => {
     if (fitter.measurements.length < 3) return budget;
@@ -38,14 +44,18 @@ export function searchHypotheses(fitter: Fitter, earlier: readonly Fit[], budget
     const fit = fitter.fit(hypothesis, start, best - HOPELESS);
     if (!Number.isFinite(fit.logWeight)) return;
     best = Math.max(best, fit.logWeight);
-    fits.push(fit);
+    bestLikelihood = Math.max(bestLikelihood, fit.logWeight - priors.logProbability(fit));
+    if (fit.logWeight > best - HOPELESS) fits.push(fit);
   };
   const expand = (parent: Fit): void => {
     expanded.add(keyOf(parent.modes));
     for (const condition of conditions.keys()) consider({ modes: parent.modes, condition }, parent.parameters);
     for (const modes of neighbours(parent.modes)) {
       if (fitter.work > 1.5 * allowance()) return;
-      consider({ modes, condition: parent.condition }, startFrom(parent, modes, fitter));
+      fitter.work += LOOK;
+      const neighbour = { modes, condition: parent.condition };
+      if (priors.logProbability(neighbour) + bestLikelihood < best - UNPROMISING) continue;
+      if (!tried.has(keyOf(modes, parent.condition))) consider(neighbour, startFrom(parent, modes, fitter));
     }
   };
 
