@@ -6,8 +6,8 @@ import { build } from 'esbuild';
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
 
 // Loading hundreds of small modules is most of a short command's time, so the binary is bundled with the libraries
-// that come as many. The type provider goes in too, so that it shares the one copy of zod.
-const bundled = ['zod', 'fastify-type-provider-zod', 'd3-array'];
+// that come as many.
+const bundled = ['zod', 'd3-array'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 rmSync('dist/bin', { recursive: true, force: true });
 const binary = await build({
