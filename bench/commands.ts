@@ -15,10 +15,15 @@ function time(...words: string[]): number {
   return performance.now() - start;
 }
 
-function report(baseline: number, command: string, repeats: number, label = `\`${command}\``): void {
-  const times = Array.from({ length: repeats }, () => time(packagePath('dist/bin/limber.js'), ...command.split(' ')));
+/** The baseline is timed between the command's own runs, so that a machine whose speed drifts slows both alike. */
+function report(command: string, repeats: number, label = `\`${command}\``): void {
+  const empty: number[] = [];
+  const times = Array.from({ length: repeats }, () => {
+    empty.push(...Array.from({ length: 3 }, () => time('empty.js')));
+    return time(packagePath('dist/bin/limber.js'), ...command.split(' '));
+  });
   const ms = median(times) as number;
-  console.log(`| ${label} | ${ms.toFixed(0)} | ${(ms / baseline).toFixed(1)} |`);
+  console.log(`| ${label} | ${ms.toFixed(0)} | ${(ms / (median(empty) as number)).toFixed(1)} |`);
 }
 
 try {
@@ -33,33 +38,29 @@ try {
     writeFileSync(join(cwd, `${count}-targets.csv`), ['x,y', ...rows].join('\n'));
   }
 
-  const baseline = median(Array.from({ length: 21 }, () => time('empty.js'))) as number;
-  console.log(
-    `| command | ms | × empty Node |\n| --- | --: | --: |\n| Node on an empty script | ${baseline.toFixed(0)} | 1 |`,
-  );
-  report(baseline, '--help', 15);
-  report(baseline, 'adapt --damage 3', 1, '`adapt --damage 3`, building the default archive');
-  report(baseline, 'adapt --damage 3', 15, '`adapt --damage 3`, with it cached');
-  report(baseline, 'adapt --damage 3 --report run.html', 3);
-  report(baseline, 'runs list', 5);
-  report(baseline, 'adapt --damage 3 --rig 16-joints.json', 3, '`adapt --damage 3`, 16 joints, cached');
+  console.log('| command | ms | × empty Node |\n| --- | --: | --: |');
+  report('--help', 15);
+  report('adapt --damage 3', 1, '`adapt --damage 3`, building the default archive');
+  report('adapt --damage 3', 31, '`adapt --damage 3`, with it cached');
+  report('adapt --damage 3 --report run.html', 3);
+  report('runs list', 5);
+  report('adapt --damage 3 --rig 16-joints.json', 7, '`adapt --damage 3`, 16 joints, cached');
   for (const size of [200, 600]) {
-    report(baseline, `map build --grid-size ${size} --out ${size}.csv`, 1);
-    report(baseline, `map plot ${size}.csv --out map.png`, 1);
-    report(baseline, `adapt --damage 3 --archive ${size}.csv`, 1);
+    report(`map build --grid-size ${size} --out ${size}.csv`, 1);
+    report(`map plot ${size}.csv --out map.png`, 1);
+    report(`adapt --damage 3 --archive ${size}.csv`, 1);
   }
   for (const count of [72, 720]) {
     const label = `\`campaign --strategy visual-servo\`, ${14 * count} runs, with CSV and report`;
     report(
-      baseline,
       `campaign --strategy visual-servo --targets ${count}-targets.csv --out runs.csv --report runs.html`,
       1,
       label,
     );
   }
-  report(baseline, 'campaign --targets 72-targets.csv', 1, '`campaign`, 1008 runs of `mboa-position`');
-  report(baseline, 'runs list', 5, '`runs list`, with all those runs stored');
-  report(baseline, 'runs export last', 5);
+  report('campaign --targets 72-targets.csv', 1, '`campaign`, 1008 runs of `mboa-position`');
+  report('runs list', 5, '`runs list`, with all those runs stored');
+  report('runs export last', 5);
 } finally {
   rmSync(cwd, { recursive: true });
 }
