@@ -31,3 +31,12 @@ export async function planPath(geometry: Geometry, { from, to, rest, held }: Mov
     throw new LimberError('refused', 'The guard refused the move: every path that it tried has a collision.');
   return { waypoints, slow: limits.startsPastLimit };
 }
+
+/** As `planPath`, for a move in which no other joint may take part. */
+export function planOneJoint(
+  geometry: Geometry,
+  { from, rest, joint, angle }: Pick<MoveRequest, 'from' | 'rest'> & { joint: number; angle: number },
+): Promise<Path> {
+  const held = new Set([...from.keys()].filter((other) => other !== joint));
+  return planPath(geometry, { from, to: from.with(joint, angle), rest, held });
+}

@@ -1,6 +1,6 @@
 import { hasCode, LimberError } from '../../base/errors.ts';
 import { radians } from '../../base/plane.ts';
-import { type Path, planPath } from '../guard.ts';
+import { type Path, planOneJoint, planPath } from '../guard.ts';
 import type { Damage } from '../model/damage.ts';
 import type { Angles, Geometry } from '../model/geometry.ts';
 import { narrowStops, toJoint, toShaft } from './calibration.ts';
@@ -112,10 +112,8 @@ export class Motion {
         const cause = `joint ${joint} must stay within ±${UNCALIBRATED_LIMIT_DEGREES}° until \`limber calibrate\` has saved its zero and stops`;
         throw new LimberError('refused', `The guard refused the move: ${cause}.`);
       }
-      const to = from.with(joint, angle);
-      const held = new Set([...goal.keys()].filter((other) => other !== joint));
-      waypoints.push(...(await planPath(this.geometry, { from, to, rest, held })).waypoints);
-      from = to;
+      waypoints.push(...(await planOneJoint(this.geometry, { from, rest, joint, angle })).waypoints);
+      from = from.with(joint, angle);
     }
     return waypoints;
   }

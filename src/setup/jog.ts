@@ -1,7 +1,7 @@
 import { LimberError } from '../../base/errors.ts';
 import { round } from '../../base/numbers.ts';
 import { degrees, radians } from '../../base/plane.ts';
-import { planPath } from '../../hal/guard.ts';
+import { planOneJoint } from '../../hal/guard.ts';
 import type { Angles, Range } from '../../hal/model/geometry.ts';
 import { checkJoint } from '../../hal/model/joint.ts';
 import { toShaft } from '../../hal/rig/calibration.ts';
@@ -31,8 +31,7 @@ export async function checkJog(rig: Rig, joint: number, angle: number): Promise<
   if (!rig.parts.guarded) return;
   // Left to itself, the guard would get round an obstacle by swinging the other joints.
   const from = startingPose(rig);
-  const held = new Set([...from.keys()].filter((other) => other !== joint));
-  await planPath(rig.geometry, { from, to: from.with(joint, angle), rest: from, held });
+  await planOneJoint(rig.geometry, { from, rest: from, joint, angle });
 }
 
 /** Moves one joint of an enabled arm through the guard, and holds the others. */
