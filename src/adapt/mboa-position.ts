@@ -18,6 +18,8 @@ export class MboaPosition implements Strategy {
   private readonly posterior: Posterior;
   private readonly pool: ElitePool;
   private readonly failures: Failure[] = [];
+  /** A run asks for the belief after each trial, and the next proposal carries it too. */
+  private diagnosis?: Belief;
 
   constructor(private readonly task: Task) {
     this.posterior = new Posterior(task);
@@ -40,13 +42,15 @@ export class MboaPosition implements Strategy {
     const { controller, position, missing = 'unseen' } = observation;
     const { readings } = this.posterior;
     const command = controller.map(angleOfGene);
+    this.diagnosis = undefined;
     if (position) readings.push({ command, position });
     else this.failures.push({ command, missing, after: readings.length });
     if (this.task.settings.archiveOnly) this.pool.tell(observation);
   }
 
   belief(): Belief {
-    return diagnose(this.posterior.explain());
+    this.diagnosis ??= diagnose(this.posterior.explain());
+    return this.diagnosis;
   }
 
   promise(): { label: string; values: Float64Array } {
