@@ -18,8 +18,8 @@ export function definePlot(map: Command): void {
     .option('--tolerance <metres>', "the radius of the target's disk (default: 0.05)", decimal)
     .action(async (file: string, { out, rig, ...options }: { out: string; rig?: string }) => {
       const view = validate(archiveViewSchema, options, 'options');
-      const { archiveFigure } = await import('../figures/archive-figures.tsx');
       await checkWritable(out, '.svg', '.png');
+      const { archiveFigure } = await import('../figures/archive-figures.tsx');
       const { writeFigure } = await import('../figures/render.ts');
       await writeFigure(out, archiveFigure(await readForArm(plot, file), view));
       printResult(plot, { file: out }, () => `Wrote ${out}`);

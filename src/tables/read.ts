@@ -72,13 +72,12 @@ export async function readTable(path: string, format: TableFormat): Promise<Tabl
     if (row <= skip) return;
     if (fault) throw badRow(path, row, 'a quotation mark is not closed where its cell ends');
     if (!isData(cells)) return;
-    if (cells.length > names.length && cells.slice(names.length).some(hasText)) {
+    const tooMany = cells.length > names.length && cells.slice(names.length).some(hasText);
+    // Between spaces, an empty cell leaves no trace, and those after it would pass for their neighbours.
+    const tooFew = delimiter === ' ' && cells.length < names.length;
+    if (tooMany || tooFew) {
       const hint = delimiter === ',' ? '; with decimal commas, separate the cells by semicolons' : '';
       throw badRow(path, row, `expected ${names.length} cells, found ${cells.length}${hint}`);
-    }
-    // Between spaces, an empty cell leaves no trace, and those after it would pass for their neighbours.
-    if (delimiter === ' ' && cells.length < names.length) {
-      throw badRow(path, row, `expected ${names.length} cells, found ${cells.length}`);
     }
     if (SUMMARY.test(cells[0])) throw badRow(path, row, `${quoted(cells[0])} sums up the other rows; remove it`);
     if (rowNumbers.push(row) > format.maxRows) {
